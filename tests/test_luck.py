@@ -9,6 +9,7 @@ import pytest
 from simbattle.analysis import luck
 from simbattle.analysis.luck.answers import possible_answers
 from simbattle.analysis.luck.fitting import record
+from simbattle.analysis.luck.network import Network, network_of
 from simbattle.bots import hunt
 from simbattle.bots.strategy import parse_built_in
 from simbattle.engine.game import Game
@@ -84,6 +85,12 @@ def trait_sums(rules, *games):
     return np.concatenate([batch.sum_by_game(np.sqrt(batch.descriptions)) for batch in batches])
 
 
+def in_double_precision(family):
+    """In float32, some BLAS kernels round a row by its place in the matrix, which leaves 1e-8."""
+    network = network_of(family)
+    return Network([layer.astype(float) for layer in network.weights], network.biases)
+
+
 APART = {"board": "5x4", "fleet": "3,2,2"}
 TOUCHING = {"board": "4x3", "fleet": "3,2,2", "touching": True}
 SMALL_RULES = [
@@ -108,7 +115,8 @@ SMALL_RULES = [
 
 @pytest.mark.parametrize("placement", ["uniform", "sequential", "shortest-first"])
 @pytest.mark.parametrize("settings", SMALL_RULES, ids=lambda s: make_rules(**s).name)
-def test_scores_average_to_zero_over_every_layout(settings, placement):
+def test_scores_average_to_zero_over_every_layout(settings, placement, monkeypatch):
+    monkeypatch.setattr(luck, "network_of", in_double_precision)
     rules = make_rules(**settings, placement=placement)
     chances, *games = every_game(rules)
     for scores in trait_sums(rules, *games), luck.luck_scores(rules, *games):

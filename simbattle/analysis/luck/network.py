@@ -15,7 +15,7 @@ from simbattle.game.rules import Rules
 
 Floats = NDArray[np.float32]
 
-_BLOCK = 512  # rows; products of one shape round alike, however the games were batched
+_BLOCK = 512  # rows, few enough to stay in the CPU's cache
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Network:
     def scores(self, answers: Answers) -> NDArray[np.float64]:
         """For each game and output, the sum of each answer's surprise times its worth."""
         worth = np.empty((len(answers.surprises), self.outputs))
-        block = np.zeros((_BLOCK, len(self.weights[0])), np.float32)
+        block = np.zeros((_BLOCK, len(self.weights[0])), self.weights[0].dtype)
         for start in range(0, len(worth), _BLOCK):
             inputs = inputs_for(answers.descriptions[start : start + _BLOCK])
             block[: len(inputs)] = inputs

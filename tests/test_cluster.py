@@ -13,7 +13,7 @@ import pytest
 from distributed import Client
 
 from simbattle import simulate
-from simbattle.runs import cluster
+from simbattle.runs.execution import cluster
 from tests.processes import ROOT, finish, journal_size, start, wait_until, write_pausing_bot
 
 pytestmark = pytest.mark.slow

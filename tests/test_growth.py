@@ -8,8 +8,8 @@ import pytest
 
 import simbattle
 from simbattle import InputError, simulate
-from simbattle.runs import chunks
-from simbattle.runs.parquet import write_games
+from simbattle.runs.execution import chunks
+from simbattle.runs.storage.parquet import write_games
 from tests.processes import ROOT
 
 SAMPLES = ROOT / "tests/samples"

@@ -15,9 +15,9 @@ from simbattle import Rules, simulate
 from simbattle.bots.built_in import BuiltIn
 from simbattle.runs import workers as scheduling
 from simbattle.runs.batches import Batch
-from simbattle.runs.journal import Journal
-from simbattle.runs.pool import Pool
+from simbattle.runs.execution.pool import Pool
 from simbattle.runs.setup import Setup
+from simbattle.runs.storage.journal import Journal
 from tests.processes import (
     SIMBATTLE,
     all_end,

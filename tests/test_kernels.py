@@ -61,7 +61,7 @@ def test_the_cache_keeps_bots_apart_and_notices_an_edit_to_a_callee(copy):
 
 
 HELD_AT_ITS_FIRST_BOT = """
-import logging, pathlib, time, simbattle, simbattle.runs.ahead as ahead
+import logging, pathlib, time, simbattle, simbattle.runs.execution.ahead as ahead
 from simbattle.jit import kernels
 logging.basicConfig(level=logging.INFO)
 ahead.usable_cores, compile_and_save = lambda: 2, kernels._compile_and_save

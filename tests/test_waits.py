@@ -14,8 +14,9 @@ import simbattle
 from simbattle import waits
 from simbattle.analysis.summary import Summary
 from simbattle.reports.charts import chart, figures
-from simbattle.runs import ahead, parquet
-from simbattle.runs.workers import Workers
+from simbattle.runs.execution import ahead
+from simbattle.runs.execution.workers import Workers
+from simbattle.runs.storage import parquet
 from tests.processes import finish, start, wait_until
 
 STUDY = 'out = "figures"\ngames = 200\nstrategies = ["easy", "normal"]\n'

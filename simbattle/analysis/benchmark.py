@@ -4,9 +4,9 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from simbattle.runs.chunks import Chunk, Seat
+from simbattle.runs.execution.chunks import Chunk, Seat
+from simbattle.runs.execution.workers import Workers
 from simbattle.runs.setup import MAX_GAMES, Run
-from simbattle.runs.workers import Workers
 
 TRIALS = 5
 _PIECE = 1 << 14  # games between two chances to notice Ctrl-C

@@ -12,7 +12,7 @@ from simbattle.analysis import hiding
 from simbattle.analysis.summary import Summary
 from simbattle.errors import counted, whole_number
 from simbattle.game.layouts import layout_text
-from simbattle.runs.progress import duration
+from simbattle.runs.execution.progress import duration
 from simbattle.runs.runner import Runner
 from simbattle.runs.setup import Fleets, Setup
 

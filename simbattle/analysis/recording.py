@@ -13,7 +13,7 @@ from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError, counted
 from simbattle.game.cells import Cell, Layout
 from simbattle.game.view import View
-from simbattle.runs.chunks import changed_bot
+from simbattle.runs.execution.chunks import changed_bot
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run, Setup
 

@@ -15,8 +15,8 @@ from simbattle.errors import InputError, real_number, whole_number
 from simbattle.files import check_writable, write_bytes
 from simbattle.reports.benchmark import benchmark_tables
 from simbattle.reports.report import Part
-from simbattle.runs.pool import usable_cores
-from simbattle.runs.workers import MAX_WORKERS
+from simbattle.runs.execution.pool import usable_cores
+from simbattle.runs.execution.workers import MAX_WORKERS
 
 _USUAL_RULES, _RULES_WITH_NUMBERS = "sea-battle-touching", "battlesweeper"
 

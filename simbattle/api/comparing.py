@@ -24,7 +24,7 @@ from simbattle.reports.folder import GAMES
 from simbattle.reports.table_kinds import closest_pairs, standings
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run, Setup
-from simbattle.runs.store import Related
+from simbattle.runs.storage.store import Related
 
 _TABLES = ("ranking", "differences", "matches")
 _CHARTS = ("distribution", "finished", "differences", "matches")

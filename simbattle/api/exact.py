@@ -23,7 +23,7 @@ from simbattle.reports.charts.look import Look, check_chart_path
 from simbattle.reports.odds import odds_chart, odds_table
 from simbattle.reports.report import Part
 from simbattle.reports.tables import Table
-from simbattle.runs.executors import interruptibly
+from simbattle.runs.execution.executors import interruptibly
 from simbattle.runs.setup import check_seed
 from simbattle.waits import waiting
 

@@ -22,7 +22,7 @@ from simbattle.reports.folder import GAMES, REPORT, Folder
 from simbattle.reports.report import Part, Report
 from simbattle.reports.staleness import find_stale
 from simbattle.runs.games import Games
-from simbattle.runs.store import Related
+from simbattle.runs.storage.store import Related
 
 
 class ReportResult(Result):

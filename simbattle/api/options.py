@@ -15,10 +15,10 @@ from simbattle.bots.strategy import parse_strategy
 from simbattle.errors import InputError, counted, known_name, real_number, some_text, switch
 from simbattle.files import LOCAL_RESULTS, as_path
 from simbattle.game.rules import DEFAULT_PRESET, RULE_OPTIONS, Rules, make_rules
+from simbattle.runs.execution.workers import Workers
 from simbattle.runs.runner import Runner
 from simbattle.runs.setup import Fleets, Run, Setup
-from simbattle.runs.store import Store
-from simbattle.runs.workers import Workers
+from simbattle.runs.storage.store import Store
 
 Out = str | os.PathLike[str] | bool | None
 """Where to write: nowhere, or with True under results/local/, as the commands do."""

@@ -20,7 +20,7 @@ from simbattle.game.rules import DEFAULT_GAMES, DEFAULT_PRESET, Rules
 from simbattle.reports import headlines, table_kinds
 from simbattle.reports.report import Part
 from simbattle.runs.games import Games
-from simbattle.runs.parquet import SavedGames, games_table
+from simbattle.runs.storage.parquet import SavedGames, games_table
 from simbattle.version import ENGINE_VERSION
 
 if TYPE_CHECKING:

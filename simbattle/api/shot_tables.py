@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from simbattle.errors import InputError, unknown_name
 from simbattle.game.text_files import read_text
 from simbattle.reports.shot_charts import Tally
-from simbattle.runs.metadata import SETTINGS_KEY
+from simbattle.runs.storage.metadata import SETTINGS_KEY
 from simbattle.stats import Histogram
 
 MOST_SERIES, MOST_SHOTS = 100, 10_000

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simbattle.runs.batches import Batch, between, regrouped
-from simbattle.runs.chunks import Seat
+from simbattle.runs.execution.chunks import Seat
 from simbattle.runs.setup import Run
 from simbattle.stats import Histogram
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 
 from simbattle.errors import counted
-from simbattle.runs import progress
 from simbattle.runs.batches import Batch
+from simbattle.runs.execution import progress
+from simbattle.runs.execution.workers import Workers
 from simbattle.runs.games import Games
-from simbattle.runs.ledgers import Ledger, MemoryLedger
 from simbattle.runs.setup import Run, Setup
-from simbattle.runs.store import Store
-from simbattle.runs.workers import Workers
+from simbattle.runs.storage.ledgers import Ledger, MemoryLedger
+from simbattle.runs.storage.store import Store
 from simbattle.stats import Histogram
 from simbattle.waits import ticking
 

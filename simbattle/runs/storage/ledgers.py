@@ -11,13 +11,13 @@ from typing import Protocol
 
 from simbattle.errors import BotError, InputError, RunError, counted
 from simbattle.files import check_writable, free_name, writing
-from simbattle.runs import old_journals
 from simbattle.runs.batches import Batch, between
 from simbattle.runs.games import Games, Source
-from simbattle.runs.journal import Journal
-from simbattle.runs.locks import locked
-from simbattle.runs.parquet import SavedGames, write_games
 from simbattle.runs.setup import Run
+from simbattle.runs.storage import old_journals
+from simbattle.runs.storage.journal import Journal
+from simbattle.runs.storage.locks import locked
+from simbattle.runs.storage.parquet import SavedGames, write_games
 from simbattle.version import ENGINE_VERSION
 
 _log = logging.getLogger(__name__)

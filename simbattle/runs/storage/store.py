@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from simbattle.errors import InputError
 from simbattle.files import LOCAL_RESULTS, digest, slug
-from simbattle.runs.ledgers import FileLedger, Ledger, MemoryLedger, best_start
-from simbattle.runs.parquet import SavedGames
 from simbattle.runs.setup import Run, Setup
+from simbattle.runs.storage.ledgers import FileLedger, Ledger, MemoryLedger, best_start
+from simbattle.runs.storage.parquet import SavedGames
 from simbattle.version import ENGINE_VERSION
 
 

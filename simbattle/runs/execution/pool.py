@@ -13,8 +13,8 @@ from multiprocessing.connection import Connection, wait
 import loky
 
 from simbattle.errors import RunError
-from simbattle.runs.chunks import Chunk, Played, end_job, play_for
-from simbattle.runs.executors import Result, result_of
+from simbattle.runs.execution.chunks import Chunk, Played, end_job, play_for
+from simbattle.runs.execution.executors import Result, result_of
 
 _JOB = "the only one"
 

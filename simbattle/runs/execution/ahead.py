@@ -6,8 +6,8 @@ from functools import partial
 from threading import Event
 
 from simbattle.errors import RunError
-from simbattle.runs.chunks import Chunk, Seat
-from simbattle.runs.pool import Pool, usable_cores
+from simbattle.runs.execution.chunks import Chunk, Seat
+from simbattle.runs.execution.pool import Pool, usable_cores
 from simbattle.runs.setup import Setup
 from simbattle.waits import Wait, watching
 

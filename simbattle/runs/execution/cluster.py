@@ -13,7 +13,7 @@ from typing import Any
 
 from simbattle import version
 from simbattle.errors import InputError, RunError
-from simbattle.runs.chunks import Chunk, Played, end_job, play_for
+from simbattle.runs.execution.chunks import Chunk, Played, end_job, play_for
 
 CONNECT_SECONDS = 5
 _CHECK = "Check that the scheduler and its workers are running."

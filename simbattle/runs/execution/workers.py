@@ -8,12 +8,12 @@ from threading import Event
 from typing import Any, Self
 
 from simbattle.errors import BotError, InputError, real_number, whole_number
-from simbattle.runs import ahead
 from simbattle.runs.batches import Batch
-from simbattle.runs.chunks import Chunk, Played
-from simbattle.runs.cluster import Cluster
-from simbattle.runs.executors import Executor, ThisProcess, interruptibly
-from simbattle.runs.pool import Pool, can_start_workers, usable_cores
+from simbattle.runs.execution import ahead
+from simbattle.runs.execution.chunks import Chunk, Played
+from simbattle.runs.execution.cluster import Cluster
+from simbattle.runs.execution.executors import Executor, ThisProcess, interruptibly
+from simbattle.runs.execution.pool import Pool, can_start_workers, usable_cores
 from simbattle.runs.setup import Setup
 
 MAX_WORKERS = 512

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, Protocol, TypeVar
 
-from simbattle.runs.chunks import Chunk, Played, Seat
+from simbattle.runs.execution.chunks import Chunk, Played, Seat
 
 Result = TypeVar("Result")
 

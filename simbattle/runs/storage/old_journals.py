@@ -18,8 +18,8 @@ from simbattle.bots.registry import levels_of
 from simbattle.game.layouts import layout_text
 from simbattle.game.numbering import positions_for
 from simbattle.runs.batches import Batch
-from simbattle.runs.journal import journal_header
 from simbattle.runs.setup import Run
+from simbattle.runs.storage.journal import journal_header
 
 _RECORD = struct.Struct("<II")
 _RULES = "preset width height fleet touching sunk numbers shoot_again placement"

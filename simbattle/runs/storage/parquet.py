@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from simbattle.errors import InputError
 from simbattle.files import atomic
-from simbattle.runs import metadata
 from simbattle.runs.batches import Batch, regrouped
 from simbattle.runs.games import IN_MEMORY, Games
-from simbattle.runs.metadata import RefusedError
 from simbattle.runs.setup import Run
+from simbattle.runs.storage import metadata
+from simbattle.runs.storage.metadata import RefusedError
 
 _ROW_GROUP, _ROW_GROUP_WITH_CELLS = 1 << 20, 1 << 15
 _NUMBERS = ("game", "shots", "turns")

@@ -1,0 +1,1 @@
+"""Who plays the games: this process, worker processes or a cluster."""

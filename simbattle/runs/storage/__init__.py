@@ -1,0 +1,1 @@
+"""Where games are kept: parquet files, and journals of unfinished runs."""

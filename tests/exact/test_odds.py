@@ -23,7 +23,7 @@ from simbattle.game.positions import parse_position
 from simbattle.game.rules import make_rules
 from simbattle.game.view import Shot
 from tests import arbitrary
-from tests.test_count import all_layouts, legal_positions, ordered_layouts
+from tests.exact.test_count import all_layouts, legal_positions, ordered_layouts
 
 SAMPLES = 1_000_000
 

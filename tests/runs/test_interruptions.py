@@ -13,8 +13,8 @@ import pytest
 
 from simbattle import Rules, simulate
 from simbattle.bots.built_in import BuiltIn
-from simbattle.runs import workers as scheduling
 from simbattle.runs.batches import Batch
+from simbattle.runs.execution import workers as scheduling
 from simbattle.runs.execution.pool import Pool
 from simbattle.runs.setup import Setup
 from simbattle.runs.storage.journal import Journal

@@ -6,7 +6,7 @@ import pytest
 from simbattle.analysis import luck
 from simbattle.analysis.stopping import is_precise, next_look, sequence_margin, verdict
 from simbattle.stats import margin_of_mean
-from tests.test_luck import CLASSIC, scored
+from tests.analysis.test_luck import CLASSIC, scored
 
 
 def looks(most):

@@ -16,7 +16,7 @@ from simbattle.engine.tables import tables_for
 from simbattle.exact.optimal import exact_mean
 from simbattle.exact.optimal_layouts import layout_weights
 from tests import arbitrary
-from tests.test_bots import check_steps, player
+from tests.bots.test_bots import check_steps, player
 
 LOOKING = "expert:lookahead=1"
 

@@ -14,8 +14,8 @@ from simbattle.game.cells import Cell
 from simbattle.game.layouts import parse_layout
 from simbattle.game.positions import parse_position
 from tests import arbitrary
-from tests.test_count import all_layouts
-from tests.test_odds import observe
+from tests.exact.test_count import all_layouts
+from tests.exact.test_odds import observe
 
 
 def player(rules, spec="expert"):

@@ -21,6 +21,12 @@ def digest(value: object, length: int = 8) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
 
 
+def content_hash(name: str, content: bytes) -> str:
+    """Of text, whatever git has made of its line endings."""
+    is_text = not name.endswith((".png", ".pdf"))
+    return hashlib.sha256(content.replace(b"\r\n", b"\n") if is_text else content).hexdigest()[:16]
+
+
 def slug(text: str, longest: int = 40) -> str:
     """Text made safe for a file name. Pair it with a `digest` where names must differ."""
     return "-".join(re.findall(r"[a-z0-9]+(?:\.[0-9]+)?", text.lower()))[:longest].strip("-.")

@@ -17,8 +17,8 @@ from simbattle import make_rules
 from simbattle.api.experiment_file import read_experiment
 from simbattle.game.cells import parse_cell
 from simbattle.game.layouts import parse_layout
-from simbattle.reports.markers import Document
-from simbattle.reports.quotes import Quote
+from simbattle.reports.documents.markers import Document
+from simbattle.reports.documents.quotes import Quote
 from simbattle.reports.tables import Table
 from tests import naive_bots
 from tests.naive_referee import NaiveGame

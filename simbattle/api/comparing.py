@@ -20,7 +20,7 @@ from simbattle.bots.strategy import parse_strategy, told_apart
 from simbattle.errors import InputError, some_text, unknown_name
 from simbattle.files import digest, slug
 from simbattle.reports.charts.look import Look
-from simbattle.reports.folder import GAMES
+from simbattle.reports.folder.contents import GAMES
 from simbattle.reports.table_kinds import closest_pairs, standings
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run, Setup

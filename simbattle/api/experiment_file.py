@@ -37,8 +37,8 @@ from simbattle.game.rules import (
 )
 from simbattle.game.text_files import read_text
 from simbattle.reports.charts.look import Look
-from simbattle.reports.documents import Documents
-from simbattle.reports.folder import Folder
+from simbattle.reports.documents.filling import Documents
+from simbattle.reports.folder.contents import Folder
 from simbattle.reports.table_kinds import TABLES
 from simbattle.runs.setup import MAX_GAMES, Fleets, Run, Setup, check_games, check_seed
 

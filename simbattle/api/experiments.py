@@ -18,9 +18,9 @@ from simbattle.errors import InputError, known_name, switch
 from simbattle.files import as_path, digest, slug
 from simbattle.game.rules import DEFAULT_GAMES, PLACEMENTS
 from simbattle.reports.charts.look import Look
-from simbattle.reports.folder import GAMES, REPORT, Folder
+from simbattle.reports.folder.contents import GAMES, REPORT, Folder
+from simbattle.reports.folder.staleness import find_stale
 from simbattle.reports.report import Part, Report
-from simbattle.reports.staleness import find_stale
 from simbattle.runs.games import Games
 from simbattle.runs.storage.store import Related
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from simbattle.analysis.experiment import Experiment
-from simbattle.files import check_writable, digest, foreign_file, write_bytes
+from simbattle.files import check_writable, content_hash, digest, foreign_file, write_bytes
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.look import FORMATS, Look
-from simbattle.reports.documents import Documents, FilledDocument
-from simbattle.reports.manifest import MANIFEST, Manifest, content_hash, read_manifest
+from simbattle.reports.documents.filling import Documents, FilledDocument
+from simbattle.reports.folder.manifest import MANIFEST, Manifest, read_manifest
 from simbattle.reports.report import REPORT_MARK, Report, planned_names
 from simbattle.reports.tables import Table
 

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from simbattle.files import content_hash
 from simbattle.reports import format_1
-from simbattle.reports.documents import FilledDocument, Filling
-from simbattle.reports.folder import REPORT, File, Folder
-from simbattle.reports.manifest import Manifest, content_hash, read_manifest
-from simbattle.reports.markers import Place
+from simbattle.reports.documents.filling import FilledDocument, Filling
+from simbattle.reports.documents.markers import Place
+from simbattle.reports.folder.contents import REPORT, File, Folder
+from simbattle.reports.folder.manifest import Manifest, read_manifest
 from simbattle.reports.moves import Move, Record, find_moves, read_records
 from simbattle.reports.report import Report
 

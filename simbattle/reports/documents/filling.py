@@ -1,4 +1,4 @@
-"""Users' Markdown documents, in which marked places quote an experiment's results."""
+"""Filling the marked places of an experiment's documents."""
 
 import logging
 import os
@@ -10,10 +10,9 @@ from urllib.parse import quote as percent_encoded
 
 from simbattle.analysis.experiment import Experiment
 from simbattle.errors import InputError, located, unknown_name
-from simbattle.files import atomic
-from simbattle.reports.manifest import content_hash
-from simbattle.reports.markers import Document, Place
-from simbattle.reports.quotes import Quote
+from simbattle.files import atomic, content_hash
+from simbattle.reports.documents.markers import Document, Place
+from simbattle.reports.documents.quotes import Quote
 from simbattle.reports.report import Report, image, name_stems
 
 _log = logging.getLogger(__name__)

@@ -1,6 +1,5 @@
 """A folder's record of what simbattle wrote there, and of what it was asked for."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -43,9 +42,3 @@ def read_manifest(folder: Path) -> Manifest | None:
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
     raise InputError(f"{folder} was written by a newer simbattle; upgrade, or change `out`.")
-
-
-def content_hash(name: str, content: bytes) -> str:
-    """Of text, whatever git has made of its line endings."""
-    is_text = not name.endswith((".png", ".pdf"))
-    return hashlib.sha256(content.replace(b"\r\n", b"\n") if is_text else content).hexdigest()[:16]

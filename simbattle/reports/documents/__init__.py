@@ -1,0 +1,1 @@
+"""Users' documents, in which marked places quote an experiment's results."""

@@ -15,10 +15,10 @@ from simbattle.errors import InputError, counted, some_text, switch, whole_numbe
 from simbattle.exact.counting import Count, count_layouts
 from simbattle.exact.odds import find_odds, fleet_on_board
 from simbattle.files import as_path
-from simbattle.game.positions import parse_position
 from simbattle.game.rules import Rules
-from simbattle.game.text_files import read_text
 from simbattle.game.view import Shot
+from simbattle.readers.positions import parse_position
+from simbattle.readers.text_files import read_text
 from simbattle.reports.charts.look import Look, check_chart_path
 from simbattle.reports.odds import odds_chart, odds_table
 from simbattle.reports.report import Part

@@ -35,7 +35,7 @@ from simbattle.game.rules import (
     make_rules,
     rule_text,
 )
-from simbattle.game.text_files import read_text
+from simbattle.readers.text_files import read_text
 from simbattle.reports.charts.look import Look
 from simbattle.reports.documents.filling import Documents
 from simbattle.reports.folder.contents import Folder

@@ -17,12 +17,12 @@ from simbattle.api.grouping import grouped
 from simbattle.api.options import Out, check_labels, out_path
 from simbattle.api.result import Charts, Result, written
 from simbattle.api.running import RunResult, load, played_games
-from simbattle.api.shot_tables import read_table, tallies_in
 from simbattle.bots.registry import LEVELS
 from simbattle.bots.strategy import told_apart
 from simbattle.errors import InputError, counted, known_name, some_text, switch
 from simbattle.files import as_path, digest
 from simbattle.game.rules import RULE_OPTIONS, rule_text
+from simbattle.readers.shot_tables import read_table, shot_counts
 from simbattle.reports import table_kinds
 from simbattle.reports.chart_files import save_chart
 from simbattle.reports.chart_kinds import CHARTS, of_shots
@@ -34,6 +34,7 @@ from simbattle.reports.shot_charts import SHOT_CHARTS, Tally, tally
 from simbattle.reports.tables import Shown, Table
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run
+from simbattle.runs.storage.metadata import SETTINGS_KEY
 
 KINDS = tuple(kind for kind in CHARTS if kind != "hardest")  # which needs a search
 _PAIRED = ("differences", "changes", "matches")
@@ -193,10 +194,10 @@ def plot(
 
 def _opened(source: object, by: str | None, adjust: bool | None) -> list[_Plotted]:
     if isinstance(source, pd.DataFrame):
-        return [_Plotted(each, None) for each in tallies_in(source, "the table", by)]
+        return [_Plotted(Tally(*each), None) for each in shot_counts(source, "the table", by)]
     if not isinstance(source, RunResult):
-        if (table := read_table(path := as_path("`files`", source))) is not None:
-            return [_Plotted(each, path) for each in tallies_in(table, str(path), by)]
+        if (table := read_table(path := as_path("`files`", source), SETTINGS_KEY)) is not None:
+            return [_Plotted(Tally(*each), path) for each in shot_counts(table, str(path), by)]
         source = load(path)
     summary = source.summary
     if adjust is not None:

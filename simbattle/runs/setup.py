@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from simbattle.bots.interface import Bot
 from simbattle.errors import InputError, counted, whole_number
 from simbattle.files import digest
-from simbattle.game.fleet_files import read_fleets
 from simbattle.game.rules import Rules
+from simbattle.readers.fleets import read_fleets
 from simbattle.version import ENGINE_VERSION
 
 MAX_GAMES = 10**12

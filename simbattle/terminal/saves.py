@@ -15,7 +15,7 @@ from platformdirs import user_data_path
 from simbattle.errors import InputError, whole_number
 from simbattle.files import free_name, write_bytes, writing
 from simbattle.game.rules import Rules
-from simbattle.game.text_files import read_text
+from simbattle.readers.text_files import read_text
 from simbattle.reports.tables import Table
 from simbattle.terminal.match import Match
 

@@ -12,7 +12,7 @@ from simbattle.engine.game import Game
 from simbattle.exact.odds import find_odds
 from simbattle.game.cells import Cell
 from simbattle.game.layouts import parse_layout
-from simbattle.game.positions import parse_position
+from simbattle.readers.positions import parse_position
 from tests import arbitrary
 from tests.exact.test_count import all_layouts
 from tests.exact.test_odds import observe

@@ -19,9 +19,9 @@ from simbattle.exact import estimates
 from simbattle.exact.odds import find_odds, layout_tables
 from simbattle.exact.position import view_of
 from simbattle.game.cells import Cell, Ship
-from simbattle.game.positions import parse_position
 from simbattle.game.rules import make_rules
 from simbattle.game.view import Shot
+from simbattle.readers.positions import parse_position
 from tests import arbitrary
 from tests.exact.test_count import all_layouts, legal_positions, ordered_layouts
 

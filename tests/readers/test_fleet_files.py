@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 
 from simbattle import InputError, make_rules, simulate
-from simbattle.game import fleet_files
 from simbattle.game.cells import Cell, Ship
-from simbattle.game.fleet_files import read_fleets
 from simbattle.game.layouts import layout_text
 from simbattle.game.numbering import positions_for
+from simbattle.readers import fleets as fleet_files
+from simbattle.readers.fleets import read_fleets
 
 RULES = make_rules(board="5x4", fleet="3,2,1")
 FLEETS = ["A1-C1 E1-E2 A4", "B2-D2 A4-B4 E4"]

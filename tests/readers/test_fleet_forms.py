@@ -11,9 +11,9 @@ import pytest
 
 from simbattle import InputError, make_rules
 from simbattle.game.cells import COORDINATES, ship_positions
-from simbattle.game.fleet_files import read_fleets
 from simbattle.game.layouts import checked_layout
 from simbattle.game.numbering import positions_for
+from simbattle.readers.fleets import read_fleets
 
 RULES = [
     make_rules("classic"),

@@ -7,8 +7,8 @@ import pytest
 
 from simbattle import InputError, make_rules
 from simbattle.game.cells import Cell, Ship
-from simbattle.game.positions import parse_position
 from simbattle.game.view import Shot
+from simbattle.readers.positions import parse_position
 
 
 @pytest.mark.parametrize(

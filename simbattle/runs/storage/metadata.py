@@ -14,8 +14,8 @@ from simbattle.bots.interface import Bot
 from simbattle.bots.options import spelt
 from simbattle.bots.strategy import parse_built_in
 from simbattle.files import digest
-from simbattle.game.fleet_files import read_fleets
 from simbattle.game.rules import Rules
+from simbattle.readers.fleets import read_fleets
 from simbattle.runs.setup import Fleets, Run, Setup
 from simbattle.version import ENGINE_VERSION, VERSION
 

@@ -8,7 +8,9 @@ from itertools import accumulate, pairwise
 
 from simbattle.errors import InputError
 from simbattle.game.cells import LETTER, Ship
-from simbattle.game.fleet_files.ships import (
+from simbattle.game.layouts import DASH_PATTERN
+from simbattle.game.rules import rule_text
+from simbattle.readers.fleets.ships import (
     BARE_NUMBER,
     CELL,
     Start,
@@ -17,10 +19,8 @@ from simbattle.game.fleet_files.ships import (
     read_ship,
     tightened,
 )
-from simbattle.game.fleet_files.spots import Fleet, Spot, Spots
-from simbattle.game.layouts import DASH_PATTERN
-from simbattle.game.lines import read_cell
-from simbattle.game.rules import rule_text
+from simbattle.readers.fleets.spots import Fleet, Spot, Spots
+from simbattle.readers.lines import read_cell
 
 _JOINED = re.compile(rf"{CELL.pattern}(?:{DASH_PATTERN}{CELL.pattern}|-\w+)*", re.IGNORECASE)
 _RANGE = re.compile(rf"{CELL.pattern}{DASH_PATTERN}{CELL.pattern}", re.IGNORECASE)

@@ -3,6 +3,7 @@
 import io
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from simbattle.errors import InputError, unknown_name
-from simbattle.game.text_files import read_text
-from simbattle.reports.shot_charts import Tally
-from simbattle.runs.storage.metadata import SETTINGS_KEY
+from simbattle.readers.text_files import read_text
 from simbattle.stats import Histogram
 
 MOST_SERIES, MOST_SHOTS = 100, 10_000
@@ -20,7 +19,15 @@ _NAMING_COLUMNS = ("strategy", "player")
 _MEGABYTES = 200
 
 
-def read_table(path: Path) -> pd.DataFrame | None:
+class ShotCounts(NamedTuple):
+    """One player's games. `rules` is empty if the table doesn't say."""
+
+    rules: str
+    name: str
+    shots: Histogram
+
+
+def read_table(path: Path, own_key: bytes) -> pd.DataFrame | None:
     """None for what may be simbattle's own games, whose reader says best what is wrong."""
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
         text = read_text(path, "table", _MEGABYTES)
@@ -33,12 +40,12 @@ def read_table(path: Path) -> pd.DataFrame | None:
             raise InputError(f"can't read {path} as CSV: {str(error).strip()}.") from None
     with suppress(pa.ArrowException, OSError, ValueError), path.open("rb") as file:
         stored = pq.ParquetFile(file, page_checksum_verification=True)
-        if SETTINGS_KEY not in (stored.metadata.metadata or {}):
+        if own_key not in (stored.metadata.metadata or {}):
             return stored.read().to_pandas(ignore_metadata=True)
     return None
 
 
-def tallies_in(table: pd.DataFrame, source: str, by: str | None) -> list[Tally]:
+def shot_counts(table: pd.DataFrame, source: str, by: str | None) -> list[ShotCounts]:
     """One for each rule set and each value of the column `by`, or else of the usual ones."""
     table = table.rename(columns=lambda name: str(name).strip().lower())
     table = table.loc[:, ~table.columns.duplicated()].reset_index(drop=True)
@@ -70,6 +77,6 @@ def tallies_in(table: pd.DataFrame, source: str, by: str | None) -> list[Tally]:
         )
     lowest, highest = 1, int(shots.max())
     return [
-        Tally(str(rules), str(name), Histogram.of(games.to_numpy(), lowest, highest))
+        ShotCounts(str(rules), str(name), Histogram.of(games.to_numpy(), lowest, highest))
         for (rules, name), games in groups
     ]

@@ -9,12 +9,12 @@ from typing import Any
 
 from simbattle.errors import InputError
 from simbattle.game.cells import COLUMN_LETTERS, Cell, Ship
-from simbattle.game.drawings import Marks, is_drawn, is_row, marks_of, tidied
-from simbattle.game.fleet_files.grids import GridReader
-from simbattle.game.fleet_files.lists import ListReader
-from simbattle.game.fleet_files.ships import CELL, Start, has_cell, is_known_key, tightened
-from simbattle.game.fleet_files.spots import Fleet
-from simbattle.game.lines import LONGEST_LINE, LineError, without_comment
+from simbattle.readers.drawings import Marks, is_drawn, is_row, marks_of, tidied
+from simbattle.readers.fleets.grids import GridReader
+from simbattle.readers.fleets.lists import ListReader
+from simbattle.readers.fleets.ships import CELL, Start, has_cell, is_known_key, tightened
+from simbattle.readers.fleets.spots import Fleet
+from simbattle.readers.lines import LONGEST_LINE, LineError, without_comment
 
 DEEPEST = 20
 _TOO_DEEP = f"lists are nested deeper than the limit of {DEEPEST}."

@@ -8,11 +8,11 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from simbattle.errors import InputError, counted
-from simbattle.game.drawings import USUAL_WATER, Block, Marks, without_blank_rows
-from simbattle.game.fleet_files.spots import Fleet, Spot, Spots
-from simbattle.game.lines import LineError
 from simbattle.game.numbering import positions_for
 from simbattle.game.rules import Rules, rule_text
+from simbattle.readers.drawings import USUAL_WATER, Block, Marks, without_blank_rows
+from simbattle.readers.fleets.spots import Fleet, Spot, Spots
+from simbattle.readers.lines import LineError
 
 _SEARCH_STEPS = 200_000
 _log = logging.getLogger(__name__)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from simbattle.errors import InputError, counted
 from simbattle.game.cells import Ship
-from simbattle.game.drawings import is_row, marks_of
-from simbattle.game.fleet_files.lists import ListReader
-from simbattle.game.fleet_files.ships import (
+from simbattle.readers.drawings import is_row, marks_of
+from simbattle.readers.fleets.lists import ListReader
+from simbattle.readers.fleets.ships import (
     BARE_NUMBER,
     CELL,
     Start,
@@ -17,8 +17,8 @@ from simbattle.game.fleet_files.ships import (
     is_known_key,
     tightened,
 )
-from simbattle.game.fleet_files.spots import Fleet
-from simbattle.game.lines import LineError, numbered_lines, without_comment
+from simbattle.readers.fleets.spots import Fleet
+from simbattle.readers.lines import LineError, numbered_lines, without_comment
 
 _FIELDS = re.compile(r"[,;\t|]| +")
 _REMEMBERED_LINES = 100_000

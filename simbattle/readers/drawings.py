@@ -9,8 +9,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from simbattle.game.cells import COLUMN_LETTERS, CYRILLIC_LETTERS, LETTER
-from simbattle.game.lines import numbered_lines
 from simbattle.game.rules import Rules
+from simbattle.readers.lines import numbered_lines
 
 Marks = tuple[str, ...]
 """A row's cells in capitals, "" where one is empty. An empty line has none."""

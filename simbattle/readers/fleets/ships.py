@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from simbattle.errors import InputError
 from simbattle.game.cells import BETWEEN, LETTER, NUMBER, Cell, Ship, numbered_cell
-from simbattle.game.lines import read_cell
 from simbattle.game.rules import Rules
+from simbattle.readers.lines import read_cell
 
 CELL = re.compile(rf"(?<![^\W_])(?:{LETTER}{NUMBER}|{NUMBER}{LETTER})(?![^\W_]|\s*=)")
 """A cell's name in a line that `tightened` has been over."""

@@ -12,16 +12,16 @@ from numpy.typing import NDArray
 
 from simbattle.errors import InputError, known_name
 from simbattle.game.cells import COORDINATES
-from simbattle.game.drawings import blocks, is_row, marks_of, sample
-from simbattle.game.fleet_files.grids import GridReader
-from simbattle.game.fleet_files.listings import Listing
-from simbattle.game.fleet_files.lists import ListReader
-from simbattle.game.fleet_files.ships import CELL, has_cell, tightened
-from simbattle.game.fleet_files.spots import Fleet, spots_for
-from simbattle.game.fleet_files.values import ValueReader, json_documents
-from simbattle.game.lines import LineError, without_comment
 from simbattle.game.rules import Rules
-from simbattle.game.text_files import read_text, source_name
+from simbattle.readers.drawings import blocks, is_row, marks_of, sample
+from simbattle.readers.fleets.grids import GridReader
+from simbattle.readers.fleets.listings import Listing
+from simbattle.readers.fleets.lists import ListReader
+from simbattle.readers.fleets.ships import CELL, has_cell, tightened
+from simbattle.readers.fleets.spots import Fleet, spots_for
+from simbattle.readers.fleets.values import ValueReader, json_documents
+from simbattle.readers.lines import LineError, without_comment
+from simbattle.readers.text_files import read_text, source_name
 
 MOST_MEGABYTES = 256
 MOST_SHIPS = 30_000_000  # saved games carry their fleets in parquet's metadata

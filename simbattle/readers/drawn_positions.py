@@ -4,10 +4,10 @@ import re
 
 from simbattle.errors import InputError, counted
 from simbattle.game.cells import HIT, MISS, OPENED, SUNK, Cell, Ship
-from simbattle.game.drawings import Block, blocks, is_drawn, marks_of, sample, without_blank_rows
-from simbattle.game.lines import LineError, without_comment
 from simbattle.game.rules import Rules
 from simbattle.game.view import Shot
+from simbattle.readers.drawings import Block, blocks, is_drawn, marks_of, sample, without_blank_rows
+from simbattle.readers.lines import LineError, without_comment
 
 _UNTOUCHED = (".", "·", "-", "_", "?", "", "~", "0")  # the first that a grid has
 _RESULTS = {

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from simbattle.errors import InputError, known_name
 from simbattle.game.cells import BETWEEN, COORDINATES, LETTER, NUMBER, Cell, Ship, numbered_cell
-from simbattle.game.drawn_positions import drawn_shots, is_grid
 from simbattle.game.layouts import DASH_PATTERN
-from simbattle.game.lines import LineError, numbered_lines, read_cell, without_comment
 from simbattle.game.rules import Rules
 from simbattle.game.view import Shot
+from simbattle.readers.drawn_positions import drawn_shots, is_grid
+from simbattle.readers.lines import LineError, numbered_lines, read_cell, without_comment
 
 EXAMPLE = "E5 miss, C3 2, F6 hit, F7 sunk 2"
 _GAP = r"""(?:\s[-–—]\s|->|[\s,;:=|"'()\[\]!→])++"""

@@ -1,0 +1,1 @@
+"""Fleets, positions and tables of shot counts, read from what users write."""

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 import pytest
 
+from experiments.training.luck import record
 from simbattle.analysis import luck
 from simbattle.analysis.luck.answers import possible_answers
-from simbattle.analysis.luck.fitting import record
 from simbattle.analysis.luck.network import Network, network_of
 from simbattle.bots import hunt
 from simbattle.bots.strategy import parse_built_in

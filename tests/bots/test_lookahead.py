@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 
+from experiments.training.playout import as_toml, fit, gather, mean_misses
 from simbattle import make_rules
-from simbattle.analysis.playout_fitting import as_toml, fit, gather, mean_misses
 from simbattle.bots.expert.lookahead import Lookahead
 from simbattle.bots.expert.playout_policy import FILE, fitted
 from simbattle.engine.game import Game
 from simbattle.engine.tables import tables_for
 from simbattle.exact.optimal import exact_mean
-from simbattle.exact.optimal_layouts import layout_weights
+from simbattle.exact.optimal.layouts import layout_weights
 from tests import arbitrary
 from tests.bots.test_bots import check_steps, player
 

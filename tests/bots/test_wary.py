@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 
+from experiments.training.wary import Fitting, as_toml
 from simbattle import make_rules
 from simbattle.analysis.hiding import hardest_fleets
-from simbattle.analysis.wary_fitting import Fitting, as_toml
 from simbattle.bots.wary import POLICY
 from simbattle.bots.wary.weights import (
     BY_STAGE,

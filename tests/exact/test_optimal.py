@@ -16,7 +16,7 @@ from simbattle.engine.tables import tables_for
 from simbattle.errors import InputError
 from simbattle.exact import optimal
 from simbattle.exact.optimal import exact_mean
-from simbattle.exact.optimal_layouts import EXACT_PLACEMENTS, layout_weights
+from simbattle.exact.optimal.layouts import EXACT_PLACEMENTS, layout_weights
 from simbattle.game.cells import Cell
 from tests import arbitrary
 

@@ -2,7 +2,7 @@
 
 They must never depend on where that ship really lies, however indirectly. So nothing here is handed
 the fleet, the referee or the true answer, and nothing reads another ship's weights or free cells.
-After any change, fit the networks again (see `fitting`).
+After any change, fit the networks again with experiments/training/luck.py.
 """
 
 import math

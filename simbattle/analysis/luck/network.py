@@ -48,9 +48,6 @@ class Network:
             worth[start : start + _BLOCK] = self.layers(block)[-1][: len(inputs)]
         return answers.sum_by_game(worth)
 
-    def save(self, path: Path) -> None:
-        np.savez(path, *self.weights, *self.biases)
-
 
 def inputs_for(descriptions: Floats) -> Floats:
     return np.sqrt(descriptions)

@@ -1,4 +1,4 @@
-"""Fits the networks that ship beside this file: `python -m simbattle.analysis.luck.fitting`.
+"""Fits the networks in simbattle/analysis/luck: `python -m experiments.training.luck`.
 
 It takes about five minutes and 4 GB. Name families to fit only those.
 """
@@ -75,12 +75,12 @@ def record(player: CompiledPlayer, seed: int, games: int, first: int = 0) -> tup
     return fleets, shots, rows * tables.rules.width + columns
 
 
-def lessons_for(family: str) -> list[Lesson]:
+def lessons_for(family: str, games: int) -> list[Lesson]:
     lessons = []
     for rules, share in RULES[family].items():
         for output, bot in enumerate(BOTS[family]):
             player = parse_built_in(bot, rules.preset).player(rules)
-            fleets, shots, cells = record(player, SEED, round(share * GAMES), output * GAMES)
+            fleets, shots, cells = record(player, SEED, round(share * games), output * games)
             for surprises, descriptions, ends in possible_answers(rules, fleets, shots, cells):
                 answers = Answers(surprises.copy(), inputs_for(descriptions), ends)
                 lessons.append(Lesson(answers, shots[: len(ends)], output))
@@ -110,9 +110,9 @@ def gradient(network: Network, lesson: Lesson) -> list[Floats]:
     return of_weights + of_biases
 
 
-def fit(family: str) -> Network:
+def fit(family: str, games: int = GAMES, steps: int = STEPS) -> Network:
     """By Adam, on standardised inputs."""
-    lessons, rng = lessons_for(family), np.random.default_rng(0)
+    lessons, rng = lessons_for(family, games), np.random.default_rng(0)
     sample = np.concatenate([lesson.answers.descriptions[::50] for lesson in lessons])
     centre, spread = sample.mean(axis=0), sample.std(axis=0)
     spread[spread < 1e-3] = np.inf  # what never varied can't be learnt from
@@ -126,12 +126,12 @@ def fit(family: str) -> Network:
     )
     parts = network.weights + network.biases
     means, squares = ([np.zeros_like(part) for part in parts] for _ in range(2))
-    for step in range(1, STEPS + 1):
+    for step in range(1, steps + 1):
         slopes = gradient(network, lessons[rng.integers(len(lessons))])
         for part, slope, mean, square in zip(parts, slopes, means, squares, strict=True):
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope**2 - square)
-            part -= RATE * (1 - step / STEPS) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+            part -= RATE * (1 - step / steps) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
 
     network.weights[0] /= spread[:, np.newaxis]
     network.biases[0] -= centre @ network.weights[0]
@@ -140,4 +140,5 @@ def fit(family: str) -> Network:
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or RULES:
-        fit(name).save(path_of(name))
+        fitted = fit(name)
+        np.savez(path_of(name), *fitted.weights, *fitted.biases)

@@ -1,6 +1,6 @@
 """Fits the policy of `expert`'s playouts further, and rewrites its weights.
 
-    python -m simbattle.analysis.playout_fitting FAMILY GAMES
+    python -m experiments.training.playout FAMILY GAMES
 
 Positions from `expert`'s games are played out under pairs of opposite random shifts of the weights.
 Each pair moves the weights towards the side with fewer misses.
@@ -67,7 +67,7 @@ def fit(rules: Rules, weights: NDArray[np.float64], games: int) -> NDArray[np.fl
 
 
 def as_toml(families: dict[str, NDArray[np.float64]]) -> str:
-    lines = ["# Written by analysis/playout_fitting.py."]
+    lines = ["# Written by experiments/training/playout.py."]
     for family, weights in families.items():
         rows = zip(TERMS, weights.round(3).tolist(), strict=True)
         lines += ["", f"[{family}]", *(f"{term} = {row}" for term, row in rows)]

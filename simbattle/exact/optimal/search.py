@@ -10,7 +10,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from simbattle.exact.optimal_layouts import BYTES, Layouts
+from simbattle.exact.optimal.layouts import BYTES, Layouts
 from simbattle.jit.bits import first, rest
 from simbattle.jit.grid import Grid
 from simbattle.jit.kernels import Kernel, inlined, routine

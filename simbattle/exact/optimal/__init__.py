@@ -10,8 +10,8 @@ from simbattle.engine.game import Game
 from simbattle.engine.tables import grid_for
 from simbattle.errors import InputError, counted
 from simbattle.exact.counting import count_layouts
-from simbattle.exact.optimal_layouts import EXACT_PLACEMENTS, Layouts, layout_weights, mask_of
-from simbattle.exact.optimal_search import UNBOUNDED, MemoFull, Search
+from simbattle.exact.optimal.layouts import EXACT_PLACEMENTS, Layouts, layout_weights, mask_of
+from simbattle.exact.optimal.search import UNBOUNDED, MemoFull, Search
 from simbattle.game.cells import Cell, Layout
 from simbattle.game.rules import Rules
 from simbattle.waits import waiting

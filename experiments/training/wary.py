@@ -1,4 +1,4 @@
-"""Fits the weights of `wary` further: `python -m simbattle.analysis.wary_fitting FAMILY ROUNDS`.
+"""Fits the weights of `wary` further: `python -m experiments.training.wary FAMILY ROUNDS`.
 
 Each round searches for fleets that are hard for the present weights, and adds them to a pool. The
 weights by stage then take some steps against a mix of random fleets and the hardest of the pool,
@@ -132,7 +132,7 @@ class Fitting:
 
 def as_toml(families: dict[str, Weights]) -> str:
     lines = [
-        "# Written by analysis/wary_fitting.py. A place has a value for each length of ship,",
+        "# Written by experiments/training/wary.py. A place has a value for each length,",
         f"# and any other weight for each stage: {', '.join(STAGES)}.",
     ]
     for family, weights in families.items():

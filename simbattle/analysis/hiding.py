@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from simbattle.bots.registry import QUICK_STAND_INS
 from simbattle.bots.strategy import parse_built_in
 from simbattle.engine.fit import check_drawable
 from simbattle.engine.placement import draw_fleets
@@ -42,7 +43,6 @@ _REPLAYED = 0.35
 _DRAWN = 0.03  # fleets drawn afresh, since on a crowded board few ships can move
 _DOUBT = 1.5  # the standard errors that are taken off a fleet's mean
 _HEATS = 3
-_SIMILAR_BOTS = "density", "reader", "parity", "density:attention=0.8"
 _WORK_PER_SIMILAR_BOT = 20_000_000  # games × cells; about a second
 
 
@@ -95,7 +95,7 @@ def hard_for_built_in_bots(rules: Rules, seed: int) -> list[Layout]:
         )
         return [fleet.layout for fleet in found.finalists]
 
-    by_rank = zip(*map(hardest_for, _SIMILAR_BOTS), strict=False)
+    by_rank = zip(*map(hardest_for, QUICK_STAND_INS), strict=False)
     return list(dict.fromkeys(layout for layouts in by_rank for layout in layouts))
 
 

@@ -127,7 +127,7 @@ class Summary:
     @cached_property
     def exact_mean(self) -> Fraction | None:
         """Known for perfect play, on the fleets that its placement draws."""
-        if self.run.setup.bot.spec != "optimal" or self.run.setup.fleets:
+        if not self.run.setup.bot.traits.perfect or self.run.setup.fleets:
             return None
         from simbattle.exact.optimal import exact_mean
 

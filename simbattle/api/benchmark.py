@@ -10,15 +10,13 @@ from simbattle.api.grouping import grouped
 from simbattle.api.options import GameOptions, Out, PlayOptions, RuleOptions, out_path
 from simbattle.api.result import Result
 from simbattle.bots.built_in import BuiltIn
-from simbattle.bots.registry import BOTS
+from simbattle.bots.registry import BOTS, TYPICAL_BOT, bench_preset
 from simbattle.errors import InputError, real_number, whole_number
 from simbattle.files import check_writable, write_bytes
 from simbattle.reports.benchmark import benchmark_tables
 from simbattle.reports.report import Part
 from simbattle.runs.execution.pool import usable_cores
 from simbattle.runs.execution.workers import MAX_WORKERS
-
-_USUAL_RULES, _RULES_WITH_NUMBERS = "sea-battle-touching", "battlesweeper"
 
 
 class BenchResult(Result):
@@ -48,9 +46,7 @@ def bench(
     whole_number("`workers`", workers, 1, MAX_WORKERS)
     runs = []
     for text in strategies or [name for name in BOTS if not BuiltIn(name).traits.slow]:
-        rules = rule_options.make(
-            _RULES_WITH_NUMBERS if text.startswith("reader") else _USUAL_RULES
-        )
+        rules = rule_options.make(bench_preset(text))
         runs.append(game_options.run(rules, text, 1 if games is None else games))
     if path := (folder := out_path(out)) and folder / "bench.json":
         check_writable(path)
@@ -60,7 +56,7 @@ def bench(
             )
     bots, gain = [core_speed(run, None if games else seconds) for run in runs], []
     if workers > 1 or playing.scheduler:
-        run = next((run for run in runs if run.setup.bot.spec == "density"), runs[0])
+        run = next((run for run in runs if run.setup.bot.spec == TYPICAL_BOT), runs[0])
         gain = worker_gain(run, workers, playing.scheduler, 3 * seconds)
     result = BenchResult(Benchmark(bots, gain))
     if path:

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from simbattle.bots.heat_map import HeatMap
     from simbattle.engine.players import CompiledPlayer, Policy
 
-SLOW_BOTS = ("expert", "optimal")
-
 
 @dataclass(frozen=True)
 class BuiltIn:
@@ -33,7 +31,15 @@ class BuiltIn:
 
     @property
     def traits(self) -> Traits:
-        return Traits(fixed=True, slow=self.name in SLOW_BOTS)
+        definition, options = BOTS[self.name], self.options
+        plays_as = BOTS["hunt"] if options.get(ATTENTION.name) == 0 else definition
+        return Traits(
+            fixed=True,
+            slow=definition.slow,
+            perfect=definition.perfect,
+            at_random=self == BuiltIn("random"),
+            ignored=frozenset(plays_as.ignores(options)),
+        )
 
     @property
     def invocation(self) -> Invocation:
@@ -51,7 +57,7 @@ class BuiltIn:
         return replace(self, changes=frozenset(changes.items()) - {(option.name, option.default)})
 
     def check(self, rules: Rules) -> None:
-        if self.name == "optimal":  # the others play under any rules
+        if BOTS[self.name].perfect:  # the others play under any rules
             from simbattle.exact.optimal import check_solvable
 
             check_solvable(rules)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from simbattle.bots.registry import Option
+from simbattle.bots.registry import NAMES, NUMBERS, SINKINGS, Option
 from simbattle.game.rules import Rules
 
 if TYPE_CHECKING:
@@ -41,6 +41,23 @@ class Traits:
     """Its games are costly, so their shots are kept and their luck is taken out."""
     live: bool = False
     """It is an object of the caller's, so it plays in the caller's thread where it can."""
+    perfect: bool = False
+    """It solves the game before it plays, so its exact mean is known."""
+    at_random: bool = False
+    """Every open cell is as likely as any other to get its shot."""
+    ignored: frozenset[str] = frozenset()
+
+    def ignores(self, rules: Rules) -> list[str]:
+        """What these rules tell that it is known not to read, in plain phrases.
+
+        It still gains from any water that a sinking or a 0 opens.
+        """
+        told = {
+            NUMBERS: rules.shows_numbers,
+            NAMES: rules.named_hits,
+            SINKINGS: rules.shows_sinkings,
+        }
+        return [what for what, is_told in told.items() if is_told and what in self.ignored]
 
 
 class Invocation(NamedTuple):

@@ -4,6 +4,7 @@ A bot named `x` is the module `simbattle.bots.x`, which declares an `engine.play
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from simbattle.errors import InputError
@@ -55,11 +56,25 @@ class Option:
         )
 
 
+SINKINGS, NAMES, NUMBERS = "sinkings", "the names of hit ships", "the numbers"
+"""What rules may tell, besides hit or miss."""
+_USUAL_BENCH_PRESET = "sea-battle-touching"
+
+
 @dataclass(frozen=True)
-class Bot:
+class Definition:
     name: str
     summary: str
     options: tuple[Option, ...] = ()
+    ignores: Callable[[dict[str, OptionValue]], set[str]] = lambda options: set()
+    """What its code never reads, given its options."""
+    slow: bool = False
+    perfect: bool = False
+    bench_preset: str = _USUAL_BENCH_PRESET
+
+
+def _ignored_by_random(options: dict[str, OptionValue]) -> set[str]:
+    return {NAMES, NUMBERS} if options["skip_diagonals"] else {SINKINGS, NAMES, NUMBERS}
 
 
 ATTENTION = Option("attention", 1.0, "the chance that it thinks on a shot, or else fires as hunt")
@@ -80,24 +95,67 @@ _EXPERT_OPTIONS = (
     Option("lookahead", 0.0, "work on playing its best few shots out to the end", 0, 10, 1),
 )
 
-BOTS = {
-    bot.name: bot
-    for bot in (
-        Bot("random", "any open cell", (_SKIP_DIAGONALS,)),
-        Bot("stack", "every neighbour of every hit, ignoring sinkings", (_CHECKERBOARD,)),
-        Bot("hunt", "extends lines of hits, else fires beside a hit, else anywhere"),
-        Bot("parity", "hunt, searching on a lattice that no ship can avoid", (_CHECKERBOARD,)),
-        Bot("density", "the cell that most ship positions cover", (_WEIGHT, ATTENTION)),
-        Bot("reader", "reads the numbers, with density for the rest", _READER_OPTIONS),
-        Bot("expert", "the odds over whole fleets, with an eye to later shots", _EXPERT_OPTIONS),
-        Bot("wary", "mixes its play and distrusts random odds, so that no fleet is safe"),
-        Bot("optimal", "perfect play, on boards of up to 25 cells"),
-    )
-}
+_DEFINITIONS = (
+    Definition("random", "any open cell", (_SKIP_DIAGONALS,), _ignored_by_random),
+    Definition(
+        "stack",
+        "every neighbour of every hit, ignoring sinkings",
+        (_CHECKERBOARD,),
+        ignores=lambda options: {SINKINGS, NAMES, NUMBERS},
+    ),
+    Definition(
+        "hunt",
+        "extends lines of hits, else fires beside a hit, else anywhere",
+        ignores=lambda options: {NAMES, NUMBERS},
+    ),
+    Definition(
+        "parity",
+        "hunt, searching on a lattice that no ship can avoid",
+        (_CHECKERBOARD,),
+        ignores=lambda options: {NAMES, NUMBERS},
+    ),
+    Definition(
+        "density",
+        "the cell that most ship positions cover",
+        (_WEIGHT, ATTENTION),
+        ignores=lambda options: {NUMBERS},
+    ),
+    Definition(
+        "reader",
+        "reads the numbers, with density for the rest",
+        _READER_OPTIONS,
+        ignores=lambda options: set() if options["fit"] else {NAMES},
+        bench_preset="battlesweeper",
+    ),
+    Definition(
+        "expert",
+        "the odds over whole fleets, with an eye to later shots",
+        _EXPERT_OPTIONS,
+        slow=True,
+    ),
+    Definition(
+        "wary",
+        "mixes its play and distrusts random odds, so that no fleet is safe",
+        ignores=lambda options: {NAMES},
+    ),
+    Definition("optimal", "perfect play, on boards of up to 25 cells", slow=True, perfect=True),
+)
+BOTS = {bot.name: bot for bot in _DEFINITIONS}
+
+TYPICAL_BOT = "density"
+"""The one that `bench` measures the gain from more workers with."""
+QUICK_STAND_INS = "density", "reader", "parity", "density:attention=0.8"
+"""Most bots share a weakness with one of these, so a search for hard fleets starts from theirs."""
 
 LEVELS = ("blind", "easy", "normal", "hard")
 _USUAL_LEVELS = ("random", "random", "hunt", "density")
 _PRESET_LEVELS = {"battlesweeper": ("random", "hunt", "reader:attention=0.45", "reader")}
+
+
+def bench_preset(strategy: str) -> str:
+    """The rules that `bench` times a strategy under, unless it is given others."""
+    definition = BOTS.get(strategy.partition(":")[0])
+    return definition.bench_preset if definition else _USUAL_BENCH_PRESET
 
 
 def levels_of(preset: str) -> dict[str, str]:

@@ -54,7 +54,7 @@ class Tally:
 
 def tally(summary: Summary) -> Tally:
     run = summary.run
-    is_known = run.setup.bot.spec == "random" and run.rules.touching
+    is_known = run.setup.bot.traits.at_random and run.rules.touching
     return Tally(
         run.rules_name,
         run.label,

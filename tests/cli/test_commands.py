@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 
 from simbattle import simulate
-from simbattle.bots.built_in import SLOW_BOTS
 from simbattle.bots.registry import BOTS
 from simbattle.cli.main import app
 from tests.processes import finish, start
@@ -186,7 +185,7 @@ def test_plot_tells_two_files_of_one_strategy_apart(cli):
 
 def test_bench_times_every_quick_bot(cli):
     bots = cli("bench --seconds 0.02 --workers 1 --json").json["bots"]
-    assert {bot["strategy"] for bot in bots} == set(BOTS) - set(SLOW_BOTS)
+    assert {bot["strategy"] for bot in bots} == set(BOTS) - {"expert", "optimal"}
     shots = {
         bot["strategy"]: 1e9 / bot["games_per_second"] / bot["nanoseconds_per_shot"] for bot in bots
     }
@@ -196,7 +195,7 @@ def test_bench_times_every_quick_bot(cli):
 def test_help_and_list_load_nothing_heavy():
     code = f"""
 import sys
-from simbattle.bots.built_in import SLOW_BOTS
+from simbattle.bots.built_in import BuiltIn
 from simbattle.cli.main import app
 for words in [["--help"], ["list"], *([name, "--help"] for name in {COMMANDS})]:
     app(words, standalone_mode=False)

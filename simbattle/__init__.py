@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from simbattle.bots.hosting.kinds import batched, compiled
 from simbattle.errors import BotError, InputError, RunError, SimbattleError
 from simbattle.game.rules import Rules, make_rules
+from simbattle.user_bots.decorators import batched, compiled
 from simbattle.version import VERSION as __version__
 
 if TYPE_CHECKING:

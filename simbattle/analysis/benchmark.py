@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from simbattle.runs.execution.chunks import Chunk, Seat
+from simbattle.runs.execution.chunks import Chunk, ChunkPlayer
 from simbattle.runs.execution.workers import Workers
 from simbattle.runs.setup import MAX_GAMES, Run
 
@@ -26,13 +26,13 @@ def core_speed(run: Run, seconds: float | None) -> dict[str, Any]:
     games, start = run.games, 0
     trials: list[tuple[float, float]] = []
     setup.check_fleets()
-    with Seat() as seat:
-        at_once = seat.play(Chunk(setup, 0, 1, False)).games_at_once
+    with ChunkPlayer() as player:
+        at_once = player.play(Chunk(setup, 0, 1, False)).games_at_once
         games = max(games, at_once) if seconds else games
         while len(trials) < TRIALS:
             began, stop = clock(), start + games
             pieces = ((first, min(first + _PIECE, stop)) for first in range(start, stop, _PIECE))
-            played = (seat.play(Chunk(setup, *piece, False)).batch for piece in pieces)
+            played = (player.play(Chunk(setup, *piece, False)).batch for piece in pieces)
             shots = sum(int(batch.shots.sum()) for batch in played)
             took, start = max(clock() - began, 1e-9), stop
             if seconds and took < seconds / TRIALS / 2:

@@ -14,9 +14,8 @@ from simbattle.api.names import table_format
 from simbattle.api.options import GameOptions, Out, PlayOptions, RuleOptions, check_labels, out_path
 from simbattle.api.result import Charts
 from simbattle.api.running import RunResult, charts_of, extras, is_played, played_games
-from simbattle.bots.absent import AbsentBot
 from simbattle.bots.registry import distinct_levels
-from simbattle.bots.strategy import parse_strategy, told_apart
+from simbattle.bots.strategy import told_apart
 from simbattle.errors import InputError, some_text, unknown_name
 from simbattle.files import digest, slug
 from simbattle.reports.charts.look import Look
@@ -25,6 +24,8 @@ from simbattle.reports.table_kinds import closest_pairs, standings
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run, Setup
 from simbattle.runs.storage.store import Related
+from simbattle.user_bots.forms.absent import AbsentBot
+from simbattle.user_bots.parsing import parse_strategy
 
 _TABLES = ("ranking", "differences", "matches")
 _CHARTS = ("distribution", "finished", "differences", "matches")

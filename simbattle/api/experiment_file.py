@@ -25,7 +25,7 @@ from simbattle.api.experiment_keys import (
 )
 from simbattle.bots.interface import BOT_TIMEOUT, Strategy
 from simbattle.bots.registry import BOTS, LEVELS, distinct_levels
-from simbattle.bots.strategy import parse_strategy, told_apart
+from simbattle.bots.strategy import told_apart
 from simbattle.errors import InputError, known_name, located, unknown_name, whole_number
 from simbattle.files import as_path
 from simbattle.game.rules import (
@@ -41,6 +41,7 @@ from simbattle.reports.documents.filling import Documents
 from simbattle.reports.folder.contents import Folder
 from simbattle.reports.table_kinds import TABLES
 from simbattle.runs.setup import MAX_GAMES, Fleets, Run, Setup, check_games, check_seed
+from simbattle.user_bots.parsing import parse_strategy
 
 MAX_RUNS = 10_000
 _PLACING_KEYS = ("placement", "placements", "fleets")

@@ -11,7 +11,6 @@ from typing import Any
 
 from simbattle.api.names import COORDINATES, SCHEDULER_TIMEOUT
 from simbattle.bots.interface import BOT_TIMEOUT
-from simbattle.bots.strategy import parse_strategy
 from simbattle.errors import InputError, counted, known_name, real_number, some_text, switch
 from simbattle.files import LOCAL_RESULTS, as_path
 from simbattle.game.rules import DEFAULT_PRESET, RULE_OPTIONS, Rules, make_rules
@@ -19,6 +18,7 @@ from simbattle.runs.execution.workers import Workers
 from simbattle.runs.runner import Runner
 from simbattle.runs.setup import Fleets, Run, Setup
 from simbattle.runs.storage.store import Store
+from simbattle.user_bots.parsing import parse_strategy
 
 Out = str | os.PathLike[str] | bool | None
 """Where to write: nowhere, or with True under results/local/, as the commands do."""

@@ -11,7 +11,6 @@ from simbattle.api.options import GameOptions, Out, RuleOptions, out_path
 from simbattle.api.result import Charts, Result, written
 from simbattle.api.running import is_played, played_games
 from simbattle.bots.interface import Strategy
-from simbattle.bots.strategy import parse_strategy
 from simbattle.errors import InputError, real_number, whole_number
 from simbattle.files import as_path
 from simbattle.reports.charts.look import FORMATS, Look, check_chart_path
@@ -19,6 +18,7 @@ from simbattle.reports.report import Part
 from simbattle.reports.tables import Table
 from simbattle.runs.games import Games
 from simbattle.runs.setup import MAX_GAMES, Run
+from simbattle.user_bots.parsing import parse_strategy
 
 if TYPE_CHECKING:
     import pandas as pd

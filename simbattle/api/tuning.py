@@ -14,7 +14,6 @@ from simbattle.api.options import GameOptions, Out, PlayOptions, RuleOptions, ou
 from simbattle.api.result import Charts
 from simbattle.api.running import RunResult, is_played
 from simbattle.bots.interface import Bot, Strategy
-from simbattle.bots.strategy import parse_strategy
 from simbattle.errors import InputError, real_number, some_text
 from simbattle.files import check_writable
 from simbattle.game.rules import DEFAULT_GAMES
@@ -22,6 +21,7 @@ from simbattle.reports.report import Part
 from simbattle.reports.tuning import search_chart, search_table, tuning_text
 from simbattle.runs.runner import Runner
 from simbattle.runs.setup import Run
+from simbattle.user_bots.parsing import parse_strategy
 
 
 class TuneResult(RunResult):

@@ -1,1 +1,1 @@
-"""The bots: their interface, a module for each built-in one, and the hosting of users' own."""
+"""What every bot is to the rest of simbattle, and a module for each built-in one."""

@@ -1,26 +1,18 @@
-"""Reading a strategy as users write it: a level, a bot with options, or a bot of their own."""
+"""Reading a built-in strategy as users write it: a level, or a bot with options."""
 
 from collections.abc import Iterable
 
 from simbattle.bots.built_in import BuiltIn
-from simbattle.bots.hosting.naming import users_bot
-from simbattle.bots.interface import BOT_TIMEOUT, Strategy
+from simbattle.bots.interface import Strategy
 from simbattle.bots.options import spelt, split_options
 from simbattle.bots.registry import BOTS, LEVELS, levels_of
 from simbattle.errors import known_name
 
 
-def parse_strategy(
-    given: object, preset: str, folder: str = ".", timeout: float = BOT_TIMEOUT
-) -> Strategy:
-    """The preset decides what a level means. A user's paths are relative to `folder`."""
-    if isinstance(given, Strategy):
-        return given
-    if strategy := users_bot(given, folder, timeout):
-        return strategy
-    name, _, settings = str(given).lower().partition(":")
-    bot = parse_built_in(str(given), preset)
-    typed = split_options(settings)
+def built_in_strategy(text: str, preset: str) -> Strategy:
+    """Labelled with the level or name, and the options, that were typed."""
+    name, _, settings = text.lower().partition(":")
+    bot, typed = parse_built_in(text, preset), split_options(settings)
     shown = {option: value for option, value in bot.options.items() if option in typed}
     return Strategy(spelt(name.strip(), shown), bot)
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simbattle.runs.batches import Batch, between, regrouped
-from simbattle.runs.execution.chunks import Seat
+from simbattle.runs.execution.chunks import ChunkPlayer
 from simbattle.runs.setup import Run
 from simbattle.stats import Histogram
 
@@ -96,10 +96,10 @@ class Games:
     def logs(self, start: int = 0) -> Iterator[Log]:
         """From this game on. Games whose shots weren't kept are played again."""
         setup = self.run.setup
-        with Seat() as seat:
+        with ChunkPlayer() as player:
             for kept in regrouped(self.batches(True, start), _LOG_BLOCK, _LOG_BLOCK):
                 stop = start + kept.games
-                fired = seat.play_again(setup, start, kept) if kept.cells is None else kept.cells
+                fired = player.play_again(setup, start, kept) if kept.cells is None else kept.cells
                 cells = np.full((kept.games, setup.rules.cells), -1, np.int16)
                 cells[np.arange(setup.rules.cells) < kept.shots[:, np.newaxis]] = fired
                 yield Log(setup.fleets_of(start, stop), kept.shots, cells)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from simbattle.analysis.recording import shots_against
 from simbattle.bots.heat_map import HeatMap
-from simbattle.bots.strategy import parse_built_in, parse_strategy
+from simbattle.bots.strategy import parse_built_in
 from simbattle.engine.fit import check_drawable
 from simbattle.errors import InputError, counted
 from simbattle.game.cells import Cell
@@ -16,6 +16,7 @@ from simbattle.runs.setup import Setup, check_seed
 from simbattle.terminal.match import Match
 from simbattle.terminal.placing import drawn_fleet
 from simbattle.terminal.saves import Saves
+from simbattle.user_bots.parsing import parse_strategy
 
 SAVED = "The game is saved. `simbattle play` goes on from here."
 _FIRST_LEVEL = "normal"

@@ -6,7 +6,7 @@ from functools import partial
 from threading import Event
 
 from simbattle.errors import RunError
-from simbattle.runs.execution.chunks import Chunk, Seat
+from simbattle.runs.execution.chunks import Chunk, ChunkPlayer
 from simbattle.runs.execution.pool import Pool, usable_cores
 from simbattle.runs.setup import Setup
 from simbattle.waits import Wait, watching
@@ -42,5 +42,5 @@ def compiling(setups: Iterable[Setup], others: Iterable[Job]) -> Iterator[Event]
 
 
 def _compile(setup: Setup) -> None:
-    with Seat() as seat:
-        seat.play(Chunk(setup, 0, 0, setup.bot.traits.slow))
+    with ChunkPlayer() as player:
+        player.play(Chunk(setup, 0, 0, setup.bot.traits.slow))

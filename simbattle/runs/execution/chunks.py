@@ -29,7 +29,7 @@ class Played(NamedTuple):
     games_at_once: int
 
 
-class Seat:
+class ChunkPlayer:
     """Keeps one player from chunk to chunk, until it is closed."""
 
     def __init__(self) -> None:
@@ -45,7 +45,7 @@ class Seat:
 
     def play(self, chunk: Chunk) -> Played:
         setup, start, stop, with_cells = chunk
-        player, warm, began = self._seated(setup), self._warm, time.perf_counter()
+        player, warm, began = self._player_for(setup), self._warm, time.perf_counter()
         firsts = range(start, max(stop, start + 1), _BATCH)  # no games at all still compiles
         try:
             batches = [_play(player, setup, i, min(i + _BATCH, stop), with_cells) for i in firsts]
@@ -64,17 +64,17 @@ class Seat:
             raise changed_bot(start + game, earlier.shots[game], again.shots[game])
         return again.cells
 
-    def _seated(self, setup: Setup) -> Player:
+    def _player_for(self, setup: Setup) -> Player:
         if self._playing != (setup.rules, setup.bot) and not self._closed:
-            self.vacate()
+            self.release()
             self._player = setup.bot.player(setup.rules)
             self._playing, self._warm = (setup.rules, setup.bot), False
         if self._closed or self._player is None:
-            self.vacate()
+            self.release()
             raise RunError("the run was stopped.")
         return self._player
 
-    def vacate(self) -> None:
+    def release(self) -> None:
         player, self._player, self._playing = self._player, None, None
         if player:
             player.close()
@@ -82,7 +82,7 @@ class Seat:
     def close(self) -> None:
         """Safe from another thread, while it plays."""
         self._closed = True
-        self.vacate()
+        self.release()
 
 
 def changed_bot(game: int, saved_shots: int, shots: int) -> RunError:
@@ -106,14 +106,14 @@ def _play(player: Player, setup: Setup, start: int, stop: int, with_cells: bool)
     return Batch(shots, (rows * rules.width + columns)[fired])
 
 
-_seats: dict[tuple[str, int], Seat] = {}
-"""In a worker process: a seat for each job and thread, so that no job disturbs another."""
+_players: dict[tuple[str, int], ChunkPlayer] = {}
+"""In a worker process: a player for each job and thread, so that no job disturbs another."""
 
 
 def play_for(job: str, chunk: Chunk) -> Played:
-    return _seats.setdefault((job, threading.get_ident()), Seat()).play(chunk)
+    return _players.setdefault((job, threading.get_ident()), ChunkPlayer()).play(chunk)
 
 
 def end_job(job: str) -> None:
-    for key in [key for key in list(_seats) if key[0] == job]:
-        _seats.pop(key).close()
+    for key in [key for key in list(_players) if key[0] == job]:
+        _players.pop(key).close()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, Protocol, TypeVar
 
-from simbattle.runs.execution.chunks import Chunk, Played, Seat
+from simbattle.runs.execution.chunks import Chunk, ChunkPlayer, Played
 
 Result = TypeVar("Result")
 
@@ -23,17 +23,17 @@ class ThisProcess:
     workers = 1
 
     def __init__(self) -> None:
-        self.seat, self._thread = Seat(), ThreadPoolExecutor(1)
+        self.player, self._thread = ChunkPlayer(), ThreadPoolExecutor(1)
 
     def submit(self, chunk: Chunk) -> Callable[[], Played]:
         if chunk.setup.bot.traits.live:
-            return lambda: self.seat.play(chunk)
-        future = self._thread.submit(self.seat.play, chunk)
+            return lambda: self.player.play(chunk)
+        future = self._thread.submit(self.player.play, chunk)
         return lambda: result_of(future)
 
     def close(self) -> None:
         self._thread.shutdown(wait=False, cancel_futures=True)
-        self.seat.close()
+        self.player.close()
 
 
 def result_of(future: Future[Result]) -> Result:

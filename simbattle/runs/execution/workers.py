@@ -124,6 +124,6 @@ class Workers:
                 sent = replace(setup, bot=setup.bot.portable())
                 if setup.bot.traits.fixed:  # compiled here once, not by every worker
                     self._here.submit(Chunk(setup, 0, 0, with_cells))()
-                self._here.seat.vacate()
+                self._here.player.release()
                 return self._elsewhere, sent
         return self._here, setup

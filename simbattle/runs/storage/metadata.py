@@ -9,7 +9,6 @@ from typing import Any, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from simbattle.bots.absent import AbsentBot
 from simbattle.bots.interface import Bot
 from simbattle.bots.options import spelt
 from simbattle.bots.strategy import parse_built_in
@@ -17,6 +16,7 @@ from simbattle.files import digest
 from simbattle.game.rules import Rules
 from simbattle.readers.fleets import read_fleets
 from simbattle.runs.setup import Fleets, Run, Setup
+from simbattle.user_bots.forms.absent import AbsentBot
 from simbattle.version import ENGINE_VERSION, VERSION
 
 PARQUET_FORMAT = 2

@@ -1,4 +1,4 @@
-"""A Python bot that plays in a process of its own, which `host.py` runs."""
+"""A Python bot that plays in a process of its own, which `python_child.py` runs."""
 
 import json
 import mmap
@@ -12,22 +12,23 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-from simbattle.bots.hosting.loading import InFile, Source
-from simbattle.bots.hosting.process import BotProcess
-from simbattle.bots.hosting.sheet import Sheet
 from simbattle.errors import BotError, InputError, RunError
 from simbattle.game.rules import Rules
+from simbattle.user_bots.loading import InFile, Source
+from simbattle.user_bots.loops.buffer import GameBuffer
+from simbattle.user_bots.processes.bot_process import BotProcess
 
 _MAIN = (
-    "import sys; sys.path.append(sys.argv.pop()); import simbattle.bots.hosting.host as h; h.main()"
+    "import sys; sys.path.append(sys.argv.pop()); "
+    "from simbattle.user_bots.processes.python_child import main; main()"
 )
 _COMMAND = [sys.executable, "-P", "-c", _MAIN, str(Path(__file__).parents[3])]
 _INSTALL = ". Only the bot itself is sent, so install what it imports on every worker."
 
 
 @dataclass(frozen=True)
-class Guest:
-    """What a host needs to know of its bot."""
+class BotToLoad:
+    """What a child process needs in order to load a bot."""
 
     spec: str
     source: Source
@@ -59,23 +60,25 @@ class Guest:
             raise InputError(f"can't load the bot {self.spec}: {error.cause}{advice}") from None
 
 
-class HostedLoop:
-    def __init__(self, guest: Guest, rules: Rules) -> None:
-        self._guest, self._closed, self.sheet = guest, False, Sheet(rules)
+class ChildLoop:
+    def __init__(self, to_load: BotToLoad, rules: Rules) -> None:
+        self._to_load, self._closed, self.buffer = to_load, False, GameBuffer(rules)
         self._start()
 
     def _start(self) -> None:
-        guest, sheet = self._guest, self.sheet
-        process = BotProcess(_COMMAND, guest.folder, guest.timeout, lambda: sheet.now.tobytes())
+        to_load, buffer = self._to_load, self.buffer
+        process = BotProcess(
+            _COMMAND, to_load.folder, to_load.timeout, lambda: buffer.now.tobytes()
+        )
         self._process = process
-        with guest.starting(process):
+        with to_load.starting(process):
             with NamedTemporaryFile(prefix="simbattle-") as file:  # the memory outlasts its name
-                file.write(sheet.memory)
+                file.write(buffer.memory)
                 file.flush()
-                sheet.move_to(mmap.mmap(file.fileno(), 0))
-                _call(process, "share_sheet", sheet.rules, file.name, timed=False)
+                buffer.move_to(mmap.mmap(file.fileno(), 0))
+                _call(process, "share_buffer", buffer.rules, file.name, timed=False)
             _call(process, "start_engine", timed=False)
-            guest.load(process)
+            to_load.load(process)
             _call(process, "prepare", timed=False)
 
     def play(self, start: int, stop: int) -> None:

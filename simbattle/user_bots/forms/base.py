@@ -7,7 +7,7 @@ from simbattle.bots.interface import Traits
 from simbattle.game.rules import Rules
 
 
-class UsersBot:
+class UserBot:
     traits = Traits()
 
     @property

@@ -1,4 +1,4 @@
-"""`@simbattle.batched`: the games of a sheet go a shot at a time together, until each is over."""
+"""`@simbattle.batched`: the games of a buffer go a shot at a time together, until each is over."""
 
 import pickle
 import random
@@ -6,26 +6,26 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from simbattle.bots.hosting.batched_rng import BatchedGenerator, DrawOrder
-from simbattle.bots.hosting.kinds import is_class
-from simbattle.bots.hosting.loading import seed_globals
-from simbattle.bots.hosting.player import illegal_shot
-from simbattle.bots.hosting.sheet import ROW, ROWS, Sheet
 from simbattle.engine.game import Board, index_of, is_open, set_up, take_shot
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError
 from simbattle.game.view import ARRAYS
 from simbattle.jit.kernels import Kernel
+from simbattle.jit.pointers import at_address
+from simbattle.user_bots.decorators import is_class
+from simbattle.user_bots.loading import seed_globals
+from simbattle.user_bots.loops.batched_rng import BatchedGenerator, DrawOrder
+from simbattle.user_bots.loops.buffer import ROW, ROWS, GameBuffer
+from simbattle.user_bots.loops.player import illegal_shot
 
 
 class Views:
     """A `View`'s arrays for many games, all after as many shots. Each is made when read."""
 
     def __init__(self, loop: "BatchedLoop", rows: NDArray[np.int64], shots: int) -> None:
-        self.rules = rules = loop.sheet.rules
+        self.rules = rules = loop.buffer.rules
         self.width, self.height = rules.width, rules.height
         self._loop, self._rows, self._shots = loop, rows, shots
         self._marks = loop.marks.take(rows, axis=0)
@@ -53,7 +53,7 @@ class Views:
     @cached_property
     def history(self) -> NDArray[np.int64]:
         """Games × shots × 2: the row and the column of each shot so far."""
-        fired = self._loop.sheet.log[self._rows, : self._shots].astype(np.int64)
+        fired = self._loop.buffer.log[self._rows, : self._shots].astype(np.int64)
         return np.stack(np.divmod(fired, tables_for(self.rules).grid.stride), axis=-1)
 
 
@@ -63,50 +63,50 @@ def _frozen(array: NDArray) -> NDArray:
 
 
 class BatchedLoop:
-    def __init__(self, sheet: Sheet, bot: Any, options: dict[str, Any]) -> None:
-        self.sheet, self._order = sheet, DrawOrder()
+    def __init__(self, buffer: GameBuffer, bot: Any, options: dict[str, Any]) -> None:
+        self.buffer, self._order = buffer, DrawOrder()
         self._bot, self._is_unmade = partial(bot, **options), is_class(bot)
-        self.marks = np.zeros((ROWS, *sheet.rules.shape), np.uint8)
+        self.marks = np.zeros((ROWS, *buffer.rules.shape), np.uint8)
         self.struck = np.zeros(self.marks.shape, np.int8)
         self.afloat = np.zeros(ROWS, np.int64)
         self._boards: list[Board] = []
         self._addresses = np.zeros(ROWS, np.int64)
         self._add_boards(1)
-        sheet.at_once[...] = ROWS
+        buffer.at_once[...] = ROWS
         # Compiled now, while no clock runs.
         state, rows = (self._boards[0], self._addresses, self.afloat), np.zeros(0, np.int64)
-        self._set_up = partial(_set_up.compiled_for(*state, rows, sheet.fleets), *state)
-        marking = (rows, np.zeros((0, 2), np.int64), sheet.log, sheet.shots)
+        self._set_up = partial(_set_up.compiled_for(*state, rows, buffer.fleets), *state)
+        marking = (rows, np.zeros((0, 2), np.int64), buffer.log, buffer.shots)
         self._fire = partial(_fire.compiled_for(*state, *marking), *state)
 
     def _add_boards(self, wanted: int) -> None:
-        tables = tables_for(self.sheet.rules)
+        tables = tables_for(self.buffer.rules)
         for row in range(len(self._boards), wanted):
             self._boards.append(Board(tables, self.marks[row].ravel(), self.struck[row].ravel()))
             self._addresses[row] = self._boards[row]._address
-            self.sheet.now[ROW] = row  # this is slow, and mustn't look like a bot that hangs
+            self.buffer.now[ROW] = row  # this is slow, and mustn't look like a bot that hangs
 
     def play(self, start: int, stop: int) -> None:
-        sheet, rows, shots = self.sheet, np.arange(start, stop), 0
+        buffer, rows, shots = self.buffer, np.arange(start, stop), 0
         self._add_boards(stop)
-        self._set_up(rows, sheet.fleets)
+        self._set_up(rows, buffer.fleets)
         if self._is_unmade:
-            sheet.now[ROW] = start
+            buffer.now[ROW] = start
             seed_globals(0)
             self._bot, self._is_unmade = self._bot(), False
         untouched = _global_generators()
         while len(rows):
             # A failure is put down to one game only if no other has shared its calls.
-            sheet.now[:] = rows[0], stop - start, shots
-            rng = BatchedGenerator(sheet.seeds[rows], shots, self._order)
+            buffer.now[:] = rows[0], stop - start, shots
+            rng = BatchedGenerator(buffer.seeds[rows], shots, self._order)
             cells = _checked(self._bot(Views(self, rows, shots), rng), len(rows))
             rows = rows.copy()
-            if (left := self._fire(rows, cells, sheet.log, sheet.shots)) < 0:
-                sheet.now[:] = rows[~left], 1, shots
-                raise illegal_shot(sheet, *cells[~left])
+            if (left := self._fire(rows, cells, buffer.log, buffer.shots)) < 0:
+                buffer.now[:] = rows[~left], 1, shots
+                raise illegal_shot(buffer, *cells[~left])
             rows, shots = rows[:left], shots + 1
         if _global_generators() != untouched:
-            sheet.now[:] = start, 1, 0
+            buffer.now[:] = start, 1, 0
             raise BotError(
                 "it drew from Python's or NumPy's global generator, which can't give each game "
                 "of a batch numbers of its own. Draw from rng."
@@ -134,18 +134,10 @@ def _checked(answer: Any, games: int) -> NDArray[np.int64]:
     return np.array(cells, np.int64, order="C")
 
 
-@intrinsic
-def _board_at(_typing: Any, like: Any, address: Any) -> Any:
-    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return builder.inttoptr(values[1], values[0].type)
-
-    return like(like, address), emit
-
-
 @Kernel
 def _set_up(like: Board, addresses: Any, afloat: Any, rows: Any, fleets: Any) -> None:
     for row in rows:
-        board = _board_at(like, addresses[row])
+        board = at_address(like, addresses[row])
         set_up(board, fleets[row])
         afloat[row] = board.knowledge.afloat
 
@@ -161,7 +153,7 @@ def _fire(
     left = 0
     for place in range(len(rows)):
         row = rows[place]
-        board = _board_at(like, addresses[row])
+        board = at_address(like, addresses[row])
         cell = cells[place, 0], cells[place, 1]
         if not is_open(board, *cell):
             return ~place

@@ -8,21 +8,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from simbattle.bots.hosting.settings import Settings, value_text
-from simbattle.bots.hosting.users_bot import UsersBot, folder_here
 from simbattle.bots.interface import BOT_TIMEOUT, Invocation, Player
 from simbattle.errors import InputError
 from simbattle.game.rules import Rules
+from simbattle.user_bots.forms.base import UserBot, folder_here
+from simbattle.user_bots.forms.settings import Settings, value_text
 
 if TYPE_CHECKING:
-    from simbattle.bots.hosting.process import BotProcess
+    from simbattle.user_bots.processes.bot_process import BotProcess
 
 PREFIX = "exec:"
 _ON_WINDOWS = os.name == "nt"
 
 
 @dataclass(frozen=True)
-class Program(UsersBot):
+class Program(UserBot):
     """It starts in `folder`."""
 
     command: str
@@ -57,12 +57,12 @@ class Program(UsersBot):
         self._start().stop()
 
     def player(self, rules: Rules) -> Player:
-        from simbattle.bots.hosting.player import UsersPlayer
-        from simbattle.bots.hosting.sheet import Sheet
-        from simbattle.bots.hosting.stepping import ProgramLoop
+        from simbattle.user_bots.loops.buffer import GameBuffer
+        from simbattle.user_bots.loops.player import UserPlayer
+        from simbattle.user_bots.processes.program_loop import ProgramLoop
 
-        sheet = Sheet(rules)
-        return UsersPlayer(sheet, ProgramLoop(sheet, self._start))
+        buffer = GameBuffer(rules)
+        return UserPlayer(buffer, ProgramLoop(buffer, self._start))
 
     def portable(self) -> "Program":
         return replace(self, folder=str(Path(self.folder).absolute()), needs=self._files())
@@ -82,7 +82,7 @@ class Program(UsersBot):
         return tuple(w for w in relative if os.path.isfile(Path(self.folder, w)))  # noqa: PTH113
 
     def _start(self) -> "BotProcess":
-        from simbattle.bots.hosting.process import BotProcess
+        from simbattle.user_bots.processes.bot_process import BotProcess
 
         [name, *arguments], folder = self._words(), folder_here(self.folder)
         if missing := [file for file in self.needs if not Path(folder, file).is_file()]:

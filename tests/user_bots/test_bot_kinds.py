@@ -14,8 +14,8 @@ from scipy import stats
 
 import simbattle
 from simbattle import BotError, InputError, Rules, View, make_rules, simulate
-from simbattle.bots.strategy import parse_strategy
 from simbattle.engine.tables import tables_for
+from simbattle.user_bots.parsing import parse_strategy
 from tests import arbitrary
 
 CLASSIC = Rules("classic")

@@ -16,10 +16,10 @@ from typing import Any
 
 import numpy.random  # now, before the bot's folder can shadow what it imports
 
-from simbattle.bots.hosting.kinds import is_class
 from simbattle.errors import BotError, InputError, unknown_name
+from simbattle.user_bots.decorators import is_class
 
-_PACKAGE = str(Path(__file__).parents[2])
+_PACKAGE = str(Path(__file__).parents[1])
 
 
 @dataclass(frozen=True)

@@ -5,20 +5,20 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from simbattle.bots.hosting.settings import Settings, keywords, with_setting, with_settings
-from simbattle.bots.hosting.users_bot import UsersBot, folder_here
 from simbattle.bots.interface import BOT_TIMEOUT, Invocation, Player, Traits
 from simbattle.bots.registry import BOTS, LEVELS
 from simbattle.errors import InputError
 from simbattle.game.rules import Rules
+from simbattle.user_bots.forms.base import UserBot, folder_here
+from simbattle.user_bots.forms.settings import Settings, keywords, with_setting, with_settings
 
 if TYPE_CHECKING:
-    from simbattle.bots.hosting.hosted import Guest
-    from simbattle.bots.hosting.loading import Source
+    from simbattle.user_bots.loading import Source
+    from simbattle.user_bots.processes.python_parent import BotToLoad
 
 
 @dataclass(frozen=True)
-class NamedBot(UsersBot):
+class NamedBot(UserBot):
     """`bot.py:NAME`, relative to `folder`, or `package.module:NAME`."""
 
     place: str
@@ -44,13 +44,13 @@ class NamedBot(UsersBot):
         return replace(self, settings=with_setting(self.settings, name, value))
 
     def check(self, rules: Rules) -> None:
-        self._guest().check()
+        self._to_load().check()
 
     def player(self, rules: Rules) -> Player:
-        return _hosted(self._guest(), rules)
+        return _in_child(self._to_load(), rules)
 
     def portable(self) -> "NamedBot":
-        from simbattle.bots.hosting.loading import InFile
+        from simbattle.user_bots.loading import InFile
 
         source = self._source()
         if isinstance(source, InFile):
@@ -63,7 +63,7 @@ class NamedBot(UsersBot):
         return os.path.expanduser(self.place) if is_file else None  # noqa: PTH111
 
     def _source(self) -> "Source":
-        from simbattle.bots.hosting.loading import InFile, InModule
+        from simbattle.user_bots.loading import InFile, InModule
 
         if self.carried:
             return self.carried
@@ -74,15 +74,17 @@ class NamedBot(UsersBot):
             raise InputError(f"there is no file {path} to read. Check the bot's path.")
         return InFile(self._file, self.name)
 
-    def _guest(self) -> "Guest":
-        from simbattle.bots.hosting.hosted import Guest
+    def _to_load(self) -> "BotToLoad":
+        from simbattle.user_bots.processes.python_parent import BotToLoad
 
         options, folder = keywords(self.settings), folder_here(self.folder)
-        return Guest(self.spec, self._source(), options, folder, self.timeout, bool(self.carried))
+        return BotToLoad(
+            self.spec, self._source(), options, folder, self.timeout, bool(self.carried)
+        )
 
 
 @dataclass(frozen=True)
-class LiveBot(UsersBot):
+class LiveBot(UserBot):
     """A function, a class or anything else that can be called."""
 
     name: str
@@ -108,7 +110,7 @@ class LiveBot(UsersBot):
         return with_settings(self.name, self.settings)
 
     def option(self, name: str) -> None:
-        from simbattle.bots.hosting.loading import check_options
+        from simbattle.user_bots.loading import check_options
 
         try:
             check_options(self.target, [name])
@@ -123,21 +125,23 @@ class LiveBot(UsersBot):
         """It is loaded already, and its options were checked as they were set."""
 
     def player(self, rules: Rules) -> Player:
-        from simbattle.bots.hosting.hosted import Guest
-        from simbattle.bots.hosting.player import UsersPlayer
-        from simbattle.bots.hosting.python_loop import PythonLoop
-        from simbattle.bots.hosting.sheet import Sheet
+        from simbattle.user_bots.loops.buffer import GameBuffer
+        from simbattle.user_bots.loops.player import UserPlayer
+        from simbattle.user_bots.loops.python import PythonLoop
+        from simbattle.user_bots.processes.python_parent import BotToLoad
 
         options = keywords(self.settings)
         if self.carried:  # a worker's threads would share the global generators
-            return _hosted(Guest(self.spec, self.carried, options, ".", self.timeout, True), rules)
-        sheet = Sheet(rules)
-        return UsersPlayer(sheet, PythonLoop(sheet, self.target, options))
+            return _in_child(
+                BotToLoad(self.spec, self.carried, options, ".", self.timeout, True), rules
+            )
+        buffer = GameBuffer(rules)
+        return UserPlayer(buffer, PythonLoop(buffer, self.target, options))
 
     def portable(self) -> "LiveBot":
         import cloudpickle
 
-        from simbattle.bots.hosting.loading import Pickled
+        from simbattle.user_bots.loading import Pickled
 
         try:
             pickled = self.carried or Pickled(cloudpickle.dumps(self.target))
@@ -149,9 +153,9 @@ class LiveBot(UsersBot):
         return replace(self, target=None, carried=pickled)
 
 
-def _hosted(guest: "Guest", rules: Rules) -> Player:
-    from simbattle.bots.hosting.hosted import HostedLoop
-    from simbattle.bots.hosting.player import UsersPlayer
+def _in_child(to_load: "BotToLoad", rules: Rules) -> Player:
+    from simbattle.user_bots.loops.player import UserPlayer
+    from simbattle.user_bots.processes.python_parent import ChildLoop
 
-    loop = HostedLoop(guest, rules)
-    return UsersPlayer(loop.sheet, loop)
+    loop = ChildLoop(to_load, rules)
+    return UserPlayer(loop.buffer, loop)

@@ -1,57 +1,57 @@
-"""A user's bot of any kind as a `Player`: a sheet at a time, with a failure traced to its game."""
+"""A user's bot of any kind as a `Player`: a buffer at a time, a failure traced to its game."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.bots.hosting.sheet import GAMES, ROW, ROWS, SHOT, Loop, Sheet
 from simbattle.engine.game import refusal
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError
 from simbattle.game.cells import Cell
 from simbattle.jit.kernels import Kernel
 from simbattle.jit.streams import BOT_STREAM, CERTAIN, below, draw, stream_key
+from simbattle.user_bots.loops.buffer import GAMES, ROW, ROWS, SHOT, GameBuffer, Loop
 
 
-class UsersPlayer:
-    def __init__(self, sheet: Sheet, loop: Loop) -> None:
-        self._sheet, self._loop = sheet, loop
-        self.games_at_once = max(int(sheet.at_once), 1)
+class UserPlayer:
+    def __init__(self, buffer: GameBuffer, loop: Loop) -> None:
+        self._buffer, self._loop = buffer, loop
+        self.games_at_once = max(int(buffer.at_once), 1)
 
     def play(
         self, seed: int, first_game: int, fleets: NDArray[np.int32], log: NDArray | None = None
     ) -> NDArray[np.int32]:
-        sheet, shots = self._sheet, np.empty(len(fleets), np.int32)
+        buffer, shots = self._buffer, np.empty(len(fleets), np.int32)
         for start in range(0, len(fleets), ROWS):
             games = min(ROWS, len(fleets) - start)
-            sheet.fleets[:games] = fleets[start : start + games]
-            _fill_seeds(seed, first_game + start, sheet.seeds[:games])
+            buffer.fleets[:games] = fleets[start : start + games]
+            _fill_seeds(seed, first_game + start, buffer.seeds[:games])
             try:
                 self._play(0, games)
             except BotError as error:
                 self.close()
-                game, shot = first_game + start + int(sheet.now[ROW]), int(sheet.now[SHOT]) + 1
+                game, shot = first_game + start + int(buffer.now[ROW]), int(buffer.now[SHOT]) + 1
                 raise BotError(error.cause, game, shot) from error.__cause__
             finally:
                 if log is not None:
-                    log[start : start + games] = sheet.log[:games]
-            shots[start : start + games] = sheet.shots[:games]
+                    log[start : start + games] = buffer.log[:games]
+            shots[start : start + games] = buffer.shots[:games]
         return shots
 
     def _play(self, start: int, stop: int) -> None:
-        sheet = self._sheet
-        sheet.now[:] = start, 1, 0
+        buffer = self._buffer
+        buffer.now[:] = start, 1, 0
         try:
             return self._loop.play(start, stop)
         except BotError as error:
-            if sheet.now[GAMES] == 1:
+            if buffer.now[GAMES] == 1:
                 raise
-            together, now, log = error, sheet.now.copy(), sheet.log.copy()
+            together, now, log = error, buffer.now.copy(), buffer.log.copy()
         # It failed on many games at once. The one to report is the first that fails by itself.
         for row in range(start, stop):
             self._play(row, row + 1)
-        sheet.now[:], sheet.log[:] = now, log
+        buffer.now[:], buffer.log[:] = now, log
         raise BotError(
             f"only when asked about {now[GAMES]} games at once, {together.cause}"
         ) from together.__cause__
@@ -60,10 +60,10 @@ class UsersPlayer:
         self._loop.close()
 
 
-def illegal_shot(sheet: Sheet, row: int, column: int) -> BotError:
+def illegal_shot(buffer: GameBuffer, row: int, column: int) -> BotError:
     """The error for this shot, in the game that is now in play."""
-    fired = map(tables_for(sheet.rules).grid.cell, sheet.log[sheet.now[ROW], : sheet.now[SHOT]])
-    return BotError(refusal(sheet.rules, Cell(int(row), int(column)), list(fired)))
+    fired = map(tables_for(buffer.rules).grid.cell, buffer.log[buffer.now[ROW], : buffer.now[SHOT]])
+    return BotError(refusal(buffer.rules, Cell(int(row), int(column)), list(fired)))
 
 
 @Kernel

@@ -16,7 +16,7 @@ from simbattle.errors import BotError
 from simbattle.jit.kernels import Kernel
 from simbattle.jit.streams import draw, fraction
 
-_LOOP = "simbattle.bots.hosting.batched"
+_LOOP = "simbattle.user_bots.loops.batched"
 
 
 class DrawOrder:

@@ -13,12 +13,12 @@ import pytest
 
 import simbattle
 from simbattle import BotError, InputError, Rules, simulate
-from simbattle.bots.hosting.program import split_command
-from simbattle.bots.strategy import parse_strategy
+from simbattle.user_bots.forms.program import split_command
+from simbattle.user_bots.parsing import parse_strategy
 from tests import arbitrary
-from tests.hosting.test_users_bots import EXAMPLES, FIRST_OPEN, PROGRAM, write
 from tests.processes import all_end, start, wait_until
 from tests.runs.test_cluster import dask  # noqa: F401
+from tests.user_bots.test_users_bots import EXAMPLES, FIRST_OPEN, PROGRAM, write
 
 CLASSIC = Rules("classic")
 ROW_BY_ROW = """

@@ -1,6 +1,6 @@
-"""The score sheet of a user's bot: the games to play, and how far it has got in them.
+"""The games that a user's bot is to play, and how far it has got in them.
 
-A process that hosts the bot shares this memory, so the sheet outlasts a crash or a hang.
+The bot's own process shares this memory, so the buffer outlasts a crash or a hang.
 """
 
 from typing import Any, Protocol
@@ -10,12 +10,12 @@ import numpy as np
 from simbattle.game.rules import Rules
 
 ROWS = 512
-"""The games on a sheet, and so the most that a batched bot is asked about at once."""
+"""The games in a buffer, and so the most that a batched bot is asked about at once."""
 ROW, GAMES, SHOT = range(3)
 """In `now`: the first row in play, how many are, and the shots that each has taken."""
 
 
-class Sheet:
+class GameBuffer:
     def __init__(self, rules: Rules, memory: Any = None) -> None:
         self.rules = rules
         self._layout = np.dtype(
@@ -40,7 +40,7 @@ class Loop(Protocol):
     """Asks one kind of bot for its shots, and has the referee take them."""
 
     def play(self, start: int, stop: int) -> None:
-        """Fill in these rows of its sheet. After a `BotError`, `now` says where it was."""
+        """Fill in these rows of its buffer. After a `BotError`, `now` says where it was."""
 
     def close(self) -> None:
         """Safe from another thread, while it plays."""

@@ -11,14 +11,16 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
+from numba.core import cgutils
 from numba.core.compiler_lock import global_compiler_lock
-from numba.extending import overload
+from numba.extending import intrinsic, overload
 
-from simbattle.bots.hosting.compiled_types import RNG, ViewType
 from simbattle.errors import InputError
+from simbattle.jit.user_rng import RNG
+from simbattle.jit.user_view import ViewType
 
 CELL = types.UniTuple(types.int64, 2)
-_LIBRARIES = (str(Path(numba.__file__).parent), str(Path(__file__).parents[2]))
+_LIBRARIES = (str(Path(numba.__file__).parent), str(Path(__file__).parents[1]))
 _PLACE = re.compile(r'(?:File "|Raised from )(.+?)(?:", line | \()(\d+)')
 _PREAMBLE = re.compile(r"Failed in \w+ mode|\s*$")
 
@@ -95,3 +97,21 @@ def _summary(error: Exception, function: Any) -> str:
     quoted = linecache.getline(file, line).strip()
     source = f"\n    {quoted}" if quoted else ""
     return f"numba can't compile line {line} of {Path(file).name}:{source}\n{reason[:300]}{hint}"
+
+
+@intrinsic
+def call_bot(_typing: Any, function: Any, view: Any, rng: Any) -> Any:
+    """As numba calls one of its own functions, so that what it raises goes on to Python."""
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        convention, pointers = context.call_conv, [types.voidptr] * 2
+        shape = convention.get_function_type(CELL, pointers)
+        callee = builder.inttoptr(values[0], shape.as_pointer())
+        byte_pointer = cgutils.voidptr_t
+        given = builder.inttoptr(values[1], byte_pointer), builder.bitcast(values[2], byte_pointer)
+        status, cell = convention.call_function(builder, callee, CELL, pointers, given)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return cell
+
+    return CELL(function, view, rng), emit

@@ -10,8 +10,8 @@ from typing import Any
 
 import psutil
 
-from simbattle.bots.hosting import warden
 from simbattle.errors import BotError
+from simbattle.user_bots.processes import watchdog
 
 LONGEST_LINE = 1 << 14
 _GRACE_SECONDS = 0.3  # to exit by itself, once its input ends
@@ -36,8 +36,8 @@ class BotProcess:
             command, stdin=PIPE, stdout=PIPE, cwd=folder, start_new_session=True
         )
         self._head = psutil.Process(self._process.pid)
-        self._warden: Any = subprocess.Popen(
-            [sys.executable, "-P", warden.__file__, str(self._process.pid)],
+        self._watchdog: Any = subprocess.Popen(
+            [sys.executable, "-P", watchdog.__file__, str(self._process.pid)],
             stdin=PIPE,
             stdout=DEVNULL,
             stderr=DEVNULL,
@@ -96,9 +96,9 @@ class BotProcess:
         with self._killing:
             if not self._killed.is_set():
                 self._killed.set()
-                warden.kill_family(self._head)
-                self._warden.kill()
-                self._warden.communicate()
+                watchdog.kill_family(self._head)
+                self._watchdog.kill()
+                self._watchdog.communicate()
                 self._process.wait()
 
     def _watch(self) -> None:

@@ -1,37 +1,44 @@
-"""Recognising a user's own bot among the ways to give a strategy."""
+"""Reading any strategy: a user's own bot in one of its forms, or else a built-in one."""
 
 import re
 import sys
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
 
-from simbattle.bots.hosting.program import PREFIX, Program
-from simbattle.bots.hosting.python_bots import LiveBot, NamedBot
-from simbattle.bots.hosting.settings import parse_settings
-from simbattle.bots.interface import Bot, Strategy
+from simbattle.bots.interface import BOT_TIMEOUT, Bot, Strategy
 from simbattle.bots.registry import BOTS, LEVELS
+from simbattle.bots.strategy import built_in_strategy
 from simbattle.errors import InputError
+from simbattle.user_bots.forms.program import PREFIX, Program
+from simbattle.user_bots.forms.python import LiveBot, NamedBot
+from simbattle.user_bots.forms.settings import parse_settings
 
 _OPTIONS = r"(?::(?P<options>.*))?"
 _IN_FILE = re.compile(rf"(?P<place>.+?\.py)(?::(?P<name>[^:/\\]*){_OPTIONS})?", re.I | re.DOTALL)
 _IN_MODULE = re.compile(rf"(?P<place>\w+(\.\w+)*):(?P<name>\w+){_OPTIONS}", re.DOTALL)
 
 
-def users_bot(given: object, folder: str, timeout: float) -> Strategy | None:
-    """None if it is text that may name a built-in bot."""
+def parse_strategy(
+    given: object, preset: str, folder: str = ".", timeout: float = BOT_TIMEOUT
+) -> Strategy:
+    """The preset decides what a level means. A user's paths are relative to `folder`."""
+    if isinstance(given, Strategy):
+        return given
     if callable(given):
-        bot: Bot | None = LiveBot.of(given, timeout)
-    elif isinstance(given, str):
-        bot = _named(given.strip(), folder, timeout)
-    else:
+        live = LiveBot.of(given, timeout)
+        return Strategy(live.spec, live)
+    if not isinstance(given, str):
         raise InputError(
             "a strategy is a function, a class, or text such as 'hard' or 'bot.py:NAME', "
             f"not {given!r}."
         )
-    return Strategy(bot.spec, bot) if bot else None
+    if bot := _named(given.strip(), folder, timeout):
+        return Strategy(bot.spec, bot)
+    return built_in_strategy(given, preset)
 
 
 def _named(text: str, folder: str, timeout: float) -> Bot | None:
+    """None if the text may name a built-in bot."""
     if text.lower().startswith(PREFIX):
         return Program(text[len(PREFIX) :].strip(), folder, timeout)
     found = _IN_MODULE.fullmatch(text)

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from numba import _helperlib as numbas
 
-from simbattle.bots.hosting.batched import BatchedLoop
-from simbattle.bots.hosting.compiled import CompiledLoop
-from simbattle.bots.hosting.kinds import BATCHED, COMPILED, PLAIN, kind_of
-from simbattle.bots.hosting.loading import describe
-from simbattle.bots.hosting.sheet import Loop, Sheet
-from simbattle.bots.hosting.stepping import PlainLoop
 from simbattle.errors import BotError
+from simbattle.jit.user_rng import numbas_generators_kept
+from simbattle.user_bots.decorators import BATCHED, COMPILED, PLAIN, kind_of
+from simbattle.user_bots.loading import describe
+from simbattle.user_bots.loops.batched import BatchedLoop
+from simbattle.user_bots.loops.buffer import GameBuffer, Loop
+from simbattle.user_bots.loops.compiled import CompiledLoop
+from simbattle.user_bots.loops.stepping import PlainLoop
 
 _LOOPS: dict[str, Callable[..., Loop]] = {
     PLAIN: PlainLoop,
@@ -24,8 +24,8 @@ _LOOPS: dict[str, Callable[..., Loop]] = {
 
 
 class PythonLoop:
-    def __init__(self, sheet: Sheet, bot: Any, options: dict[str, Any]) -> None:
-        self._loop = _LOOPS[kind_of(bot).name](sheet, bot, options)
+    def __init__(self, buffer: GameBuffer, bot: Any, options: dict[str, Any]) -> None:
+        self._loop = _LOOPS[kind_of(bot).name](buffer, bot, options)
 
     def play(self, start: int, stop: int) -> None:
         try:
@@ -44,12 +44,9 @@ class PythonLoop:
 @contextmanager
 def _global_generators_kept() -> Iterator[None]:
     pythons, numpys = random.getstate(), np.random.get_state(legacy=False)
-    pointers = numbas.rnd_get_py_state_ptr(), numbas.rnd_get_np_state_ptr()
-    states = [numbas.rnd_get_state(pointer) for pointer in pointers]
     try:
-        yield
+        with numbas_generators_kept():
+            yield
     finally:
         random.setstate(pythons)
         np.random.set_state(numpys)
-        for pointer, state in zip(pointers, states, strict=True):
-            numbas.rnd_set_state(pointer, state)

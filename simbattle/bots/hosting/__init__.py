@@ -1,1 +1,0 @@
-"""Users' own bots: starting them, asking them for shots, and stopping them."""

@@ -1,0 +1,1 @@
+"""Asking a bot for its shots and refereeing them, with a loop for each kind of bot."""

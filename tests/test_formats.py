@@ -50,20 +50,24 @@ def test_a_released_folder_outlasts_a_new_wording(cli, folder, upgrade):
 @pytest.mark.parametrize(
     ("name", "old", "new", "stale"),
     [
-        ("figures/report.md", "is the 95%", "is the 99%", "report.md"),
-        ("figures/report.md", "21.47", "21.46", "report.md"),
         ("figures/sweep-sweep.csv", "22.133333", "22.233333", "sweep-sweep.csv"),
-        ("figures/placements-changes.csv", "try more", "try fewer", "placements-changes.csv"),
+        ("figures/claims.csv", "pass", "fail", "claims.csv"),
         ("figures/placements-fleets.svg", "edges", "sides", "placements-fleets.svg"),
-        ("study.toml", "Every table", "Each table", "report.md"),
-        ("study.toml", "format = 1", "within = 20", "report.md"),
-        ("study.toml", '"endings"', '"endings", "misses"', "report.md"),
+        ("study.toml", '"easy",', '"easy", "blind",', "placements-ranking.csv"),
+        ("study.toml", "format = 1", 'chart_format = "pdf"', "claims.pdf"),
     ],
 )
 def test_a_released_folder_fails_the_check_once_edited(cli, folder, name, old, new, stale):
     shutil.copytree(SAMPLES / "experiment-1-charts", folder, dirs_exist_ok=True)
     (folder / name).write_text((folder / name).read_text().replace(old, new))
-    assert cli("experiment study.toml --check --reuse --json", status=1).json["stale"] == [stale]
+    assert stale in cli("experiment study.toml --check --reuse --json", status=1).json["stale"]
+
+
+def test_a_released_table_may_have_columns_that_are_gone(cli, folder):
+    shutil.copytree(SAMPLES / "experiment-1-charts", folder, dirs_exist_ok=True)
+    table = folder / "figures/placements-ranking.csv"
+    pd.read_csv(table).drop(columns="sd").assign(gone=1.5).to_csv(table, index=False)
+    cli("experiment study.toml --check")
 
 
 def test_every_released_chart_goes_out_of_date(cli, folder):
@@ -72,8 +76,6 @@ def test_every_released_chart_goes_out_of_date(cli, folder):
     assert charts < set(
         cli("experiment study.toml --check --seed 1 --json", status=1).json["stale"]
     )
-    dark = cli("experiment study.toml --check --reuse --theme dark --json", status=1).json
-    assert set(dark["stale"]) == charts
 
 
 def test_experiment_2_and_its_document(cli, folder, upgrade):

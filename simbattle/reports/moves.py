@@ -29,7 +29,8 @@ class Move:
         if was == now:
             was, now = figure_text(self.was, 6), figure_text(self.now, 6)
         row = " ".join(f"{column}={shlex.quote(cell)}" for column, cell in self.row.items())
-        return f"{row}: " * bool(row) + f"{self.column} moved from {was} to {now}"
+        move = f"{self.column} moved from {was} to {now}"
+        return f"{row}: {move}" if row else move
 
     def to_dict(self) -> dict[str, Any]:
         found: dict[str, Any] = {"row": self.row, "column": self.column}

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from simbattle.errors import InputError
+from simbattle.runs import migrate
 
 MANIFEST = "manifest.json"
 MANIFEST_FORMAT = 2
@@ -23,11 +24,13 @@ class Manifest:
     """A digest of the user's settings. While they stay, only figures can make a file stale."""
     documents: dict[str, list[str]] = field(default_factory=dict)
     """The hashes of each document's marked places."""
-    version: int = MANIFEST_FORMAT
+
+    @property
+    def knows_settings(self) -> bool:
+        return self.asked != migrate.UNKNOWN_SETTINGS
 
     def encode(self) -> bytes:
-        content = asdict(self)
-        content[_KEY] = content.pop("version")
+        content = asdict(self) | {_KEY: MANIFEST_FORMAT}
         return f"{json.dumps(content, indent=1, sort_keys=True)}\n".encode()
 
 
@@ -36,9 +39,10 @@ def read_manifest(folder: Path) -> Manifest | None:
     try:
         content = json.loads((folder / MANIFEST).read_bytes())
         if (version := int(content[_KEY])) <= MANIFEST_FORMAT:
+            content = migrate.manifest(content, version)
             files = {name: dict(entry) for name, entry in content["files"].items()}
             marked = {name: list(each) for name, each in content.get("documents", {}).items()}
-            return Manifest(files, content.get("asked", ""), marked, version)
+            return Manifest(files, content.get("asked", ""), marked)
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
     raise InputError(f"{folder} was written by a newer simbattle; upgrade, or change `out`.")

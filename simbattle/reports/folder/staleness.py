@@ -2,6 +2,7 @@
 
 Whichever version wrote it, it is fresh as long as nobody has edited it, none of its figures has
 moved, and the user asks for the same. If they don't, it must be what would be written today.
+What the manifest has no hash of is judged by its figures alone.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,10 +11,9 @@ from functools import cached_property
 from typing import Any
 
 from simbattle.files import content_hash
-from simbattle.reports import format_1
 from simbattle.reports.documents.filling import FilledDocument, Filling
 from simbattle.reports.documents.markers import Place
-from simbattle.reports.folder.contents import REPORT, File, Folder
+from simbattle.reports.folder.contents import File, Folder
 from simbattle.reports.folder.manifest import Manifest, read_manifest
 from simbattle.reports.moves import Move, Record, find_moves, read_records
 from simbattle.reports.report import Report
@@ -41,7 +41,9 @@ class Stale:
         where = f", line {self.place.line}: {self.place.words}" if self.place else ""
         lines = [f"{self.path}{where} {_CAUSES[self.cause]}", *map(str, self.moves[:_MOST_SHOWN])]
         more = len(self.moves) - _MOST_SHOWN
-        return "\n  ".join(lines + [f"and {more:,} more"] * (more > 0))
+        if more > 0:
+            lines.append(f"and {more:,} more")
+        return "\n  ".join(lines)
 
     def to_dict(self) -> dict[str, Any]:
         where = {"line": self.place.line, "marker": self.place.words} if self.place else {}
@@ -51,19 +53,26 @@ class Stale:
 
 def find_stale(report: Report, folder: Folder) -> list[Stale]:
     judge = _Judge(report, folder)
-    files = judge.files_of_format_1() if judge.manifest.version == 1 else judge.files()
-    return [*files, *judge.places()]
+    return [*judge.files(), *judge.places()]
 
 
 class _Judge:
     def __init__(self, report: Report, folder: Folder) -> None:
         self.report, self.folder = report, folder
         self.manifest = read_manifest(folder.path) or Manifest()
-        self.asked_alike = self.manifest.asked == folder.asked(report)
 
     @cached_property
     def fresh(self) -> dict[str, File]:
         return self.folder.files(self.report)
+
+    @cached_property
+    def asked_alike(self) -> bool:
+        if self.manifest.knows_settings:
+            return self.manifest.asked == self.folder.asked(self.report)
+        # Other settings then show as other rows or other charts, if they show at all.
+        has_same_rows = all(len(was) == len(now) for was, now in self.figures.values())
+        has_same_files = all(name in self.fresh for name in self.manifest.files if self._hash(name))
+        return bool(self.figures) and has_same_rows and has_same_files
 
     @cached_property
     def figures(self) -> dict[str, tuple[list[Record], list[Record]]]:
@@ -89,22 +98,6 @@ class _Judge:
                 if stale := self._place(each, place, filling):
                     yield Stale(each.name, str(each.document.path), *stale, place)
 
-    def files_of_format_1(self) -> Iterator[Stale]:
-        look = self.folder.look
-        texts, digests = format_1.contents(self.report.outcome, look.theme_name, look.suffix)
-        for name in [*texts, *digests]:
-            if (found := self.folder.read(name)) is None:
-                yield self._file(name, "missing")
-            elif name in digests:
-                entry = {"shows": digests[name], "file": content_hash(name, found)}
-                if self.manifest.files.get(name) != entry:
-                    yield self._file(name, "differs")
-            elif not _is_alike(name, found, fresh := texts[name].encode(errors="replace")):
-                moves = [] if name == REPORT else find_moves(_records(found), _records(fresh))
-                yield self._file(name, "differs", moves)
-            elif name == REPORT and not format_1.could_be_asked([self.folder.settings, vars(look)]):
-                yield self._file(name, "settings")
-
     def _file(self, name: str, cause: str, moves: Sequence[Move] = ()) -> Stale:
         return Stale(name, str(self.folder.path / name), cause, moves)
 
@@ -112,18 +105,26 @@ class _Judge:
         return self.manifest.files.get(name, {}).get("hash")
 
     def _as_written(self, name: str) -> bytes | None:
-        found = self.folder.read(name)
-        return found if found and content_hash(name, found) == self._hash(name) else None
+        """The file, unless it isn't listed or its hash shows that it was edited."""
+        found = self.folder.read(name) if name in self.manifest.files else None
+        return found if found and self._hash(name) in (None, content_hash(name, found)) else None
+
+    def _has_moved(self, name: str) -> bool:
+        """The report, and a chart whose data wasn't saved, move with any figure in the folder."""
+        source = self.fresh[name].figures
+        if source in self.manifest.files:
+            return bool(self.moves.get(source))
+        return any(self.moves.values())
 
     def _cause(self, name: str) -> str | None:
-        if self.asked_alike and not self._hash(name):
+        if self.asked_alike and name not in self.manifest.files:
             return None  # the version that wrote the folder made no such file
         if (found := self.folder.read(name)) is None:
             return "missing"
         if not self._as_written(name):
             return "edited" if self._hash(name) else "differs"
-        if any(map(self.moves.get, self.moves if name == REPORT else [self.fresh[name].figures])):
-            return "moved"
+        if self._has_moved(name):
+            return "moved" if self._hash(name) else "differs"
         is_fresh = self.asked_alike or _is_alike(name, found, self.fresh[name].content())
         return None if is_fresh else "settings"
 
@@ -136,7 +137,7 @@ class _Judge:
         if not found.strip():
             return "missing", []
         if marked not in self.manifest.documents.get(filled.name, ()):
-            figures = quote.columns * quote.is_figure
+            figures = quote.columns if quote.is_figure else []
             cause = "edited" if filled.name in self.manifest.documents else "differs"
             return cause, [Move({}, column, found, filling.content) for column in figures]
         stored, fresh = self.figures.get(self.fresh[filling.source].figures, ([], []))

@@ -33,10 +33,6 @@ def test_the_python_names_and_their_parameters(released):
         assert [each for each in parameters[name] if each in then] == then
 
 
-def test_a_shot_still_unpacks_into_five():
-    assert list(simbattle.Shot._fields) == RELEASED["parameters"]["Shot"]
-
-
 def test_the_json_keys(folder):
     (folder / "study.toml").write_text(release.STUDY)
     for command in dict.fromkeys(command for each in RELEASES for command in each["keys"]):

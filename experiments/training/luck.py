@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simbattle.analysis.luck.answers import Answers, possible_answers
-from simbattle.analysis.luck.descriptions import TRAITS
+from simbattle.analysis.luck.descriptions import FEATURES
 from simbattle.analysis.luck.network import Floats, Network, inputs_for, path_of
 from simbattle.bots.strategy import parse_built_in
 from simbattle.engine.placement import draw_fleets
@@ -70,7 +70,7 @@ def record(player: CompiledPlayer, seed: int, games: int, first: int = 0) -> tup
     tables = player.tables
     fleets = draw_fleets(tables, seed, first, games)
     log = np.zeros((games, tables.rules.cells), np.int16)
-    shots = player.play(seed, first, fleets, log)
+    shots = player.play(seed, first, fleets, log).shots
     rows, columns = np.divmod(log, tables.grid.stride)
     return fleets, shots, rows * tables.rules.width + columns
 
@@ -119,7 +119,7 @@ def fit(family: str, games: int = GAMES, steps: int = STEPS) -> Network:
     for lesson in lessons:
         lesson.answers.descriptions[:] = (lesson.answers.descriptions - centre) / spread
 
-    shapes = list(pairwise([TRAITS, *HIDDEN, len(BOTS[family])]))
+    shapes = list(pairwise([FEATURES, *HIDDEN, len(BOTS[family])]))
     network = Network(
         [rng.normal(0, 0.7 / shape[0] ** 0.5, shape).astype(np.float32) for shape in shapes],
         [np.zeros(outputs, np.float32) for _, outputs in shapes],

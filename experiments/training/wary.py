@@ -85,7 +85,7 @@ class Fitting:
         starts = list(map(tables.layout, self._pool)) if seed % 2 else []
         found = hardest_fleets(
             tables.rules,
-            lambda rows, game: player.play(seed, game, rows),
+            lambda rows, game: player.play(seed, game, rows).shots,
             _SEARCH_GAMES,
             seed,
             starts,
@@ -93,7 +93,7 @@ class Fitting:
         )
         new = [tables.fleet(fleet.layout) for fleet in found.finalists]
         pool = np.unique(np.concatenate([self._pool, new]), axis=0)
-        shots = player.play(self._seed(), 0, np.repeat(pool, _GAMES_PER_POOLED, axis=0))
+        shots = player.play(self._seed(), 0, np.repeat(pool, _GAMES_PER_POOLED, axis=0)).shots
         means = shots.reshape(len(pool), -1).mean(axis=1)
         hardest = np.argsort(-means)[:_POOL]
         self._pool = pool[hardest]
@@ -111,7 +111,8 @@ class Fitting:
         shots = np.empty((2, _SHIFTS, _FLEETS_PER_SHIFT))
         for side, shift in np.ndindex(2, _SHIFTS):
             self._state.adopt(Weights(places, by_stage + (-1) ** side * _SHIFT * shifts[shift]))
-            shots[side, shift] = self._player.play(seed, shift * _FLEETS_PER_SHIFT, fleets[shift])
+            first_game = shift * _FLEETS_PER_SHIFT
+            shots[side, shift] = self._player.play(seed, first_game, fleets[shift]).shots
         gradient = np.tensordot((shots[0] - shots[1]).mean(axis=1), shifts, 1)
         self.weights = Weights(places, by_stage - size * _SHIFT * gradient / gradient.std())
         return usual, shots[..., :drawn].mean(axis=0).ravel()

@@ -91,7 +91,7 @@ def hard_for_built_in_bots(rules: Rules, seed: int) -> list[Layout]:
         player = parse_built_in(name, rules.preset).player(rules)
         budget = _WORK_PER_SIMILAR_BOT // max(rules.cells, 100)
         found = hardest_fleets(
-            rules, lambda rows, game: player.play(seed, game, rows), budget, seed
+            rules, lambda rows, game: player.play(seed, game, rows).shots, budget, seed
         )
         return [fleet.layout for fleet in found.finalists]
 

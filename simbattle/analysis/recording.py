@@ -111,7 +111,7 @@ def shots_against(setup: Setup, layout: Layout, index: int) -> tuple[list[Cell],
     tables, log, failure = tables_for(setup.rules), np.zeros((1, setup.rules.cells), np.int16), None
     with closing(setup.bot.player(setup.rules)) as player:
         try:
-            [shots] = player.play(setup.seed, index, tables.fleet(layout)[np.newaxis], log)
+            [shots] = player.play(setup.seed, index, tables.fleet(layout)[np.newaxis], log).shots
         except BotError as error:
             shots, failure = error.shot - 1, error
     return [tables.grid.cell(fired) for fired in log[0, :shots]], failure

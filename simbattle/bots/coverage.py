@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from simbattle.engine.geometry import flanking
+from simbattle.engine.starts import one_longer
 from simbattle.engine.tables import Tables
 from simbattle.jit.bits import Bits, count, earlier, first, later, nothing, stride
 from simbattle.jit.kernels import inlined
@@ -54,8 +55,7 @@ def find_starts(coverage: Coverage, across: Bits, down: Bits, longest: int) -> N
     starts_across, starts_down = coverage.starts_across, coverage.starts_down
     starts_across[1] = across
     for length in range(2, longest + 1):
-        across &= earlier(across, 1)
-        down &= earlier(down, stride(down))
+        across, down = one_longer(across, 1), one_longer(down, stride(down))
         starts_across[length], starts_down[length] = across, down
 
 

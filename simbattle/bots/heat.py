@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from simbattle.bots.coverage import Coverage, coverage_apart, coverage_of
-from simbattle.engine.geometry import around, flanking, sideways
+from simbattle.engine.geometry import flanking, kept_clear, sideways
 from simbattle.engine.knowledge import Knowledge
+from simbattle.engine.starts import position_at, starts_within
 from simbattle.engine.tables import CompiledRules, Tables
-from simbattle.exact.starts import position_at, starts_within
 from simbattle.game.cells import Cell
 from simbattle.game.rules import MAX_SIDE
 from simbattle.jit.bits import (
@@ -95,7 +95,7 @@ def room_for_ships(heat: Heat, view: Any, open_cells: Bits) -> Bits:
 @inlined
 def clear_of_hits(heat: Heat, open_cells: Bits, hits: Bits) -> Bits:
     """Where a position that covers no hit may lie."""
-    return open_cells if heat.touching else open_cells & ~around(hits)
+    return open_cells & ~kept_clear(heat, hits)
 
 
 @inlined
@@ -143,7 +143,7 @@ def _add_struck_ships(
     while ships:
         ship, ships = first(ships), rest(ships)
         own, length = hits_on[ship], rules.lengths[ship]
-        free = open_cells if heat.touching else open_cells & ~around(hits & ~own)
+        free = open_cells & ~kept_clear(rules, hits & ~own)
         across, down = starts_within(free | own, length)
         for upright in range(2):
             step, starts = (stride(own), down) if upright else (1, across)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from simbattle.bots.heat_map import HeatMap
+    from simbattle.game.outcomes import Results
 
 BOT_TIMEOUT = 10.0
 """The seconds that a user's bot may take over one shot."""
@@ -23,8 +24,8 @@ class Player(Protocol):
 
     def play(
         self, seed: int, first_game: int, fleets: "NDArray", log: "NDArray | None" = None
-    ) -> "NDArray":
-        """The shots needed against each fleet. A `log` gets a row of grid indexes for each game.
+    ) -> "Results":
+        """A game against each fleet. A `log` gets a row of grid indexes for each game.
 
         After a `BotError` the log holds that game's shots up to the one that failed.
         """

@@ -50,8 +50,9 @@ def _fingerprint(rules: CompiledRules, view: Knowledge) -> RandomBits:
     for sinking in range(view.sinking_count):
         key = draw(draw(key, view.fired[sinkings.shots[sinking]]), sinkings.ships[sinking])
         key = _with(key, sinkings.reach[sinking], view)
-    for ship in range(rules.ships if rules.named_hits else 0):
-        key = _with(key, view.hits_on[ship], view)
+    if rules.named_hits:
+        for ship in range(rules.ships):
+            key = _with(key, view.hits_on[ship], view)
     return key
 
 

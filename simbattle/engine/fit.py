@@ -38,7 +38,7 @@ def check_drawable(rules: Rules) -> None:
 def has_room(rules: Rules) -> bool:
     """False if lengths and areas alone show that the fleet can't fit."""
     # Ships that can't touch each own half a cell of margin all round.
-    margin = 0 if rules.touching else 1
+    margin = rules.margin
     needed = sum((length + margin) * (1 + margin) for length in rules.fleet)
     available = (rules.width + margin) * (rules.height + margin)
     return rules.fleet[0] <= max(rules.width, rules.height) and needed <= available

@@ -8,10 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simbattle.engine.knowledge import UNTOLD, Knowledge
-from simbattle.engine.referee import Secret, fire, name_of, sink, start_game
+from simbattle.engine.referee import (
+    Secret,
+    fire,
+    is_over,
+    name_of,
+    outcome_of,
+    sink,
+    start_game,
+    told_of_sinking,
+)
 from simbattle.engine.tables import Tables, tables_for
 from simbattle.errors import InputError
 from simbattle.game.cells import HIT, MISS, OPEN, OPENED, SUNK, Cell, Layout
+from simbattle.game.outcomes import Outcome
 from simbattle.game.rules import Rules
 from simbattle.game.view import Shot, View, marked_view
 from simbattle.jit.bits import Bits, first, only, rest, stride
@@ -21,7 +31,7 @@ from simbattle.jit.structs import Struct
 _OPEN, _MISS, _OPENED, _HIT, _SUNK, _ZERO = map(ord, (OPEN, MISS, OPENED, HIT, SUNK, "0"))
 
 
-class Board(Struct):
+class CompiledGame(Struct):
     """A game in compiled code. `marks` and `struck` have a byte for each cell, row by row."""
 
     def __init__(self, tables: Tables, marks: NDArray[np.uint8], struck: NDArray[np.int8]) -> None:
@@ -34,7 +44,7 @@ class Board(Struct):
 
 
 @inlined
-def set_up(board: Board, fleet: Any) -> None:
+def set_up(board: CompiledGame, fleet: Any) -> None:
     start_game(board.rules, board.secret, board.knowledge, fleet)
     marks, struck = board.marks, board.struck
     for place in range(board.rules.width * board.rules.height):
@@ -42,25 +52,25 @@ def set_up(board: Board, fleet: Any) -> None:
 
 
 @inlined
-def is_open(board: Board, row: int, column: int) -> bool:
+def is_open(board: CompiledGame, row: int, column: int) -> bool:
     width, height = board.rules.width, board.rules.height
     return 0 <= row < height and 0 <= column < width and board.marks[row * width + column] == _OPEN
 
 
 @inlined
-def index_of(board: Board, row: int, column: int) -> int:
+def index_of(board: CompiledGame, row: int, column: int) -> int:
     return row * stride(board.knowledge.open) + column
 
 
 @inlined
-def place_of(board: Board, index: int) -> int:
+def place_of(board: CompiledGame, index: int) -> int:
     """Where a grid index is in `marks`."""
     step = stride(board.knowledge.open)
     return index - index // step * (step - board.rules.width)
 
 
 @inlined
-def take_shot(board: Board, row: int, column: int) -> Bits:
+def take_shot(board: CompiledGame, row: int, column: int) -> Bits:
     """Fire at an open cell and mark the board. Returns the other cells whose marks changed."""
     rules, secret, view = board.rules, board.secret, board.knowledge
     was_open, unresolved, numbered = view.open, view.unresolved, view.numbered
@@ -100,11 +110,13 @@ class Game:
         self.rules, self._tables = rules, tables_for(rules)
         self.marks = bytearray(rules.cells)
         marks, struck = np.frombuffer(self.marks, np.uint8), np.zeros(rules.cells, np.int8)
-        self._board = Board(self._tables, marks, struck)
+        self._board = CompiledGame(self._tables, marks, struck)
         self.compiled_view = self._board.knowledge
         self._start = _start.compiled_for(self._board, self._tables.fleet(layout))
-        self._step: Callable[..., tuple[int, int, int]] = _step.compiled_for(self._board, 0, 0)
-        self._told = _teller(rules)
+        self._step: Callable[..., tuple[int, int, int, bool]] = _step.compiled_for(
+            self._board, 0, 0
+        )
+        self._shot_from = _shot_maker(rules)
         self.restart(layout)
 
     def restart(self, layout: Layout) -> None:
@@ -115,11 +127,16 @@ class Game:
         self._fleet = fleet
         self._start(self._board, fleet)
         self.history: tuple[Shot, ...] = ()
-        self.afloat, self.over, self._ships_left = self.rules.fleet, False, len(fleet)
+        self.afloat, self.over = self.rules.fleet, False
 
     @property
     def layout(self) -> Layout:
         return self._tables.layout(self._fleet)
+
+    @property
+    def outcome(self) -> Outcome:
+        """If the game stops here."""
+        return Outcome(outcome_of(self._board.secret))
 
     @property
     def view(self) -> View:
@@ -132,43 +149,48 @@ class Game:
         place = row * width + column
         if not (0 <= row < rules.height and 0 <= column < width and self.marks[place] == _OPEN):
             raise InputError(refusal(rules, Cell(*cell), [shot.cell for shot in self.history]))
-        sunk_ship, struck, afloat = self._step(self._board, row, column)
+        sunk_ship, struck, afloat, self.over = self._step(self._board, row, column)
         position = None
         if sunk_ship:
-            position, self._ships_left = int(self._fleet[sunk_ship - 1]), self._ships_left - 1
+            position = int(self._fleet[sunk_ship - 1])
             self.afloat = tuple(each for ship, each in enumerate(rules.fleet) if afloat >> ship & 1)
-            self.over = not self._ships_left
-        shot = self._told(place, self.marks[place], struck, position)
+        shot = self._shot_from(place, self.marks[place], struck, position)
         self.history += (shot,)
         return shot
 
 
 @lru_cache(maxsize=16)
-def _teller(rules: Rules) -> Callable[..., Shot]:
+def _shot_maker(rules: Rules) -> Callable[..., Shot]:
+    tables = tables_for(rules)
+
     @lru_cache(maxsize=1 << 14)  # the same shots come up in game after game
-    def told(place: int, mark: int, struck: int, sunk_position: int | None) -> Shot:
+    def shot_from(place: int, mark: int, struck: int, sunk_position: int | None) -> Shot:
         cell, name = Cell(*divmod(place, rules.width)), None if struck == UNTOLD else struck
         if mark not in (_HIT, _SUNK):
             return Shot(cell, "miss", None if mark == _MISS else mark - _ZERO)
         if mark == _HIT or sunk_position is None:
             length = None if name is None else rules.fleet[name]
-            return Shot(cell, "hit", length=length).naming(name)
-        ship = tables_for(rules).positions[sunk_position]
-        length = ship.length if rules.shows_length else None
-        return Shot(cell, "sunk", None, length, ship if rules.shows_outline else None).naming(name)
+            return Shot(cell, "hit", length=length, struck=name)
+        ships = tables.positions
+        length, position = told_of_sinking(
+            tables.struct, ships[sunk_position].length, sunk_position
+        )
+        ship = None if position == UNTOLD else ships[position]
+        return Shot(cell, "sunk", None, None if length == UNTOLD else length, ship, name)
 
-    return told
+    return shot_from
 
 
 @Kernel
-def _start(board: Board, fleet: Any) -> None:
+def _start(board: CompiledGame, fleet: Any) -> None:
     set_up(board, fleet)
 
 
 @Kernel
-def _step(board: Board, row: int, column: int) -> tuple[int, int, int]:
-    """Returns the ship that sank, from 1; the name that a hit gave; and the view's `afloat`."""
+def _step(board: CompiledGame, row: int, column: int) -> tuple[int, int, int, bool]:
+    """Returns the ship that sank, from 1; a hit's name; the view's `afloat`; and `is_over`."""
     index, ships_left = index_of(board, row, column), board.secret.ships_left
     take_shot(board, row, column)
     sunk_ship = board.secret.ship_at[index] if board.secret.ships_left < ships_left else 0
-    return sunk_ship, board.struck[place_of(board, index)], board.knowledge.afloat
+    struck = board.struck[place_of(board, index)]
+    return sunk_ship, struck, board.knowledge.afloat, is_over(board.secret)

@@ -1,6 +1,8 @@
 """Neighbours and lines on bitboards. Results may stray off the board; callers mask them."""
 
-from simbattle.jit.bits import Bits, earlier, later, stride
+from typing import Any
+
+from simbattle.jit.bits import Bits, earlier, later, nothing, stride
 from simbattle.jit.kernels import inlined
 
 
@@ -26,3 +28,12 @@ def flanking(cells: Bits, along: int, across: int) -> Bits:
 def around(cells: Bits) -> Bits:
     """The cells that share a side or a corner with one of `cells`."""
     return sideways(cells, 1) | flanking(cells, 1, stride(cells))
+
+
+@inlined
+def kept_clear(rules: Any, cells: Bits) -> Bits:
+    """Where no other ship may lie, besides on these ship cells: `Rules.blocked_by`, for any cells.
+
+    `rules` is any struct that has the rules' `touching`.
+    """
+    return nothing(cells) if rules.touching else around(cells)

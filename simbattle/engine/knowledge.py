@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from simbattle.engine.geometry import around
+from simbattle.engine.geometry import around, kept_clear
 from simbattle.engine.sinkings import Sinkings, account_for, maybe_afloat, pin_down
 from simbattle.engine.tables import CompiledRules
 from simbattle.game.rules import MAX_SHIPS, MAX_SIDE
@@ -124,7 +124,7 @@ def note_resolved(rules: CompiledRules, view: Any, resolved: Bits) -> Bits:
     view.unresolved &= ~resolved
     if rules.touching:
         return nothing(resolved)
-    water = around(resolved) & view.open
+    water = kept_clear(rules, resolved) & view.open
     if rules.open_water:
         view.open ^= water
         return water

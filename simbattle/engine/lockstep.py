@@ -1,7 +1,8 @@
 """A faster game loop for the simpler bots: many games side by side, in vector lanes.
 
-What a bot is told is noted by the same code as in a game alone, and its games are the same, shot
-for shot. A lane whose game ends starts the next.
+It restates how the referee finds hits and sinkings, since that makes these bots several times
+quicker. What a bot is told is noted by the referee's own code, and the tests hold the two loops to
+the same games. A lane whose game ends starts the next.
 """
 
 from collections.abc import Callable
@@ -14,7 +15,8 @@ from numpy.typing import NDArray
 from simbattle.engine.knowledge import note_loss, note_resolved, note_result
 from simbattle.engine.sinkings import Sinkings, account_for
 from simbattle.engine.tables import CompiledRules, Tables
-from simbattle.game.rules import Rules
+from simbattle.game.outcomes import Outcome, Results
+from simbattle.game.rules import DEFAULT_PRESET, PRESETS, RULE_OPTIONS, Rules
 from simbattle.jit.bits import Bits, choose, count, first, has, nothing, rest, size, where
 from simbattle.jit.grid import ONE_WORD, Grid
 from simbattle.jit.kernels import Kernel, inlined
@@ -23,6 +25,11 @@ from simbattle.jit.streams import BOT_STREAM, delayed, draw, pick, stream_key, s
 from simbattle.jit.structs import Fixed, Struct, local
 
 _SUNK, _TARGET, _HITS, _SPARES = range(4)
+# With any other setting changed, such as `zeros_open`, games are played by the referee itself.
+_FOLLOWED = (
+    *("board", "fleet", "touching", "sunk", "numbers", "shoot_again", "placement"),
+    *("named_hits", "open_water"),
+)
 
 
 class InLockstep(NamedTuple):
@@ -37,7 +44,10 @@ class InLockstep(NamedTuple):
 
     def suits(self, rules: Rules) -> bool:
         """The lanes show no numbers, and tell of a sinking only with its length."""
-        return not rules.zeros_open and (rules.shows_length or not self.reads_sinkings)
+        usual, others = PRESETS[DEFAULT_PRESET], set(RULE_OPTIONS).difference(_FOLLOWED)
+        if any(getattr(rules, option) != getattr(usual, option) for option in others):
+            return False
+        return rules.shows_length or not self.reads_sinkings
 
 
 class LockstepView(Struct):
@@ -57,7 +67,7 @@ class LockstepGames(Struct):
 
     def __init__(self, tables: Tables, lanes: int, bot: InLockstep) -> None:
         rules, grid = tables.rules, tables.grid
-        may_doubt = bot.reads_sinkings and rules.touching and not rules.shows_outline
+        may_doubt = bot.reads_sinkings and rules.sinkings_leave_doubt
         self.lanes = Fixed(lanes)
         self.notes_order = Fixed(bot.reads_order)
         self.notes_sinkings = Fixed(bot.reads_sinkings or rules.open_water)
@@ -80,8 +90,9 @@ class LockstepPlayer:
         self._structs = tables.struct, games, view, state
         self._kernel = _kernel(name, bot.targets)
 
-    def play(self, seed: int, first_game: int, fleets: NDArray, shots: NDArray) -> None:
-        self._kernel(*self._structs, seed, first_game, fleets, shots)
+    def play(self, seed: int, first_game: int, fleets: NDArray, results: Results) -> None:
+        self._kernel(*self._structs, seed, first_game, fleets, results.shots)
+        results.outcomes.fill(Outcome.FINISHED)  # a lane is freed only when its fleet is sunk
 
 
 @cache

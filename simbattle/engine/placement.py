@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simbattle.engine.starts import room_within
 from simbattle.engine.tables import (
     CLUSTERED,
     EDGES,
@@ -37,6 +38,22 @@ def is_biased(rules: CompiledRules) -> bool:
 def ship_in_turn(rules: CompiledRules, placed: int) -> int:
     """The ship that is placed after this many others."""
     return rules.ships - 1 - placed if rules.placement == SHORTEST_FIRST else placed
+
+
+@inlined
+def ways_to_place(rules: CompiledRules, fleet: Any, first_turn: int, free: Bits) -> float:
+    """The product of the ships' numbers of choices from a turn on, when `free` cells are left.
+
+    From the first turn, a fleet's chance of being drawn is in proportion to 1 ÷ this, since
+    redrawing at dead ends scales all fleets alike. A biased placement draws its candidates so.
+    """
+    ways = 1.0
+    if rules.placement != UNIFORM:
+        for turn in range(first_turn, rules.ships):
+            ship = ship_in_turn(rules, turn)
+            ways *= room_within(free, rules.lengths[ship])
+            free &= ~rules.blocks[fleet[ship]]
+    return ways
 
 
 @inlined

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from simbattle.engine.knowledge import Knowledge
 from simbattle.engine.lockstep import InLockstep, LockstepPlayer
-from simbattle.engine.referee import Secret, fire, sink, start_game
+from simbattle.engine.referee import Secret, fire, is_over, outcome_of, sink, start_game
 from simbattle.engine.tables import CompiledRules, Tables
+from simbattle.game.outcomes import Results
 from simbattle.jit.bits import Bits, first, size
 from simbattle.jit.grid import Grid
 from simbattle.jit.kernels import Kernel, inlined
@@ -47,9 +48,9 @@ class Policy:
     """Compiled: sets in the state what it chooses once a game, from that game's random bits."""
 
 
-class Answer(Struct):
+class Favourites(Struct):
     def __init__(self, grid: Grid) -> None:
-        self.targets = grid.bits()
+        self.cells = grid.bits()
         super().__init__(grid)
 
 
@@ -68,22 +69,22 @@ class CompiledPlayer:
 
     def play(
         self, seed: int, first_game: int, fleets: NDArray[np.int32], log: NDArray | None = None
-    ) -> NDArray[np.int32]:
-        """The shots needed against each fleet. A `log` gets a row of grid indexes per game."""
-        shots = np.empty(len(fleets), np.int32)
+    ) -> Results:
+        """A game against each fleet. A `log` gets a row of grid indexes per game."""
+        results = Results.blank(len(fleets))
         if self.lockstep and log is None:
-            self.lockstep.play(seed, first_game, fleets, shots)
-            return shots
+            self.lockstep.play(seed, first_game, fleets, results)
+            return results
         structs = self.tables.struct, self._secret, self._view, self.state
-        self._play(*structs, seed, first_game, fleets, shots, _NO_LOG if log is None else log)
-        return shots
+        self._play(*structs, seed, first_game, fleets, *results, _NO_LOG if log is None else log)
+        return results
 
     def think(self, view: Knowledge, seed: int, game: int) -> tuple[NDArray[np.bool_], int]:
         """The cells that the bot likes best in this view, and the grid index that it fires at."""
         tables = self.tables
-        answer = Answer(tables.grid)
-        index = self._think(tables.struct, view, self.state, seed, game, answer)
-        return tables.grid.as_board(answer.targets, tables.rules.shape), index
+        favourites = Favourites(tables.grid)
+        index = self._think(tables.struct, view, self.state, seed, game, favourites)
+        return tables.grid.as_board(favourites.cells, tables.rules.shape), index
 
     def close(self) -> None:
         """It holds nothing that needs releasing."""
@@ -100,6 +101,7 @@ def _kernels(name: str, targets: Targets, begin: Begin) -> tuple[Kernel, Kernel]
         first_game: int,
         fleets: Any,
         shots: Any,
+        outcomes: Any,
         log: Any,
     ) -> None:
         secret, view = local(shared_secret), local(shared_view)
@@ -107,7 +109,7 @@ def _kernels(name: str, targets: Targets, begin: Begin) -> tuple[Kernel, Kernel]
             start_game(rules, secret, view, fleets[row])
             key = stream_key(seed, first_game + row, BOT_STREAM)
             begin(state, draw(key, _GAME_BITS))
-            while secret.ships_left:
+            while not is_over(secret):
                 # A loop of its own between sinkings keeps the few hot values in registers.
                 while True:
                     if view.shots == size(view.open):
@@ -117,19 +119,24 @@ def _kernels(name: str, targets: Targets, begin: Begin) -> tuple[Kernel, Kernel]
                     if fire(rules, secret, view, target):
                         break
                 sink(rules, secret, view)
-            shots[row] = view.shots
+            shots[row], outcomes[row] = view.shots, outcome_of(secret)
             if len(log):
                 for shot in range(view.shots):
                     log[row, shot] = view.fired[shot]
 
     def think(
-        rules: CompiledRules, view: Knowledge, state: Struct, seed: int, game: int, answer: Answer
+        rules: CompiledRules,
+        view: Knowledge,
+        state: Struct,
+        seed: int,
+        game: int,
+        favourites: Favourites,
     ) -> int:
         key = stream_key(seed, game, BOT_STREAM)
         begin(state, draw(key, _GAME_BITS))
         random_bits = shot_bits(key, view.shots)
-        answer.targets = targets(rules, view, state, random_bits)
-        return first(pick(answer.targets, random_bits))
+        favourites.cells = targets(rules, view, state, random_bits)
+        return first(pick(favourites.cells, random_bits))
 
     label = f"the {name} bot"
     return Kernel(play, targets, begin, label=label), Kernel(think, targets, begin, label=label)

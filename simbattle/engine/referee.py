@@ -14,12 +14,15 @@ from simbattle.engine.knowledge import (
     note_sinking,
 )
 from simbattle.engine.tables import CompiledRules
+from simbattle.game.outcomes import Outcome
 from simbattle.game.rules import MAX_SHIPS
 from simbattle.jit.bits import Bits, first, nothing
 from simbattle.jit.grid import Grid
 from simbattle.jit.kernels import inlined
 from simbattle.jit.lanes import load, neighbour_sum, ones, store
 from simbattle.jit.structs import Struct
+
+_FINISHED, _UNFINISHED = Outcome.FINISHED.value, Outcome.UNFINISHED.value
 
 
 class Secret(Struct):
@@ -32,6 +35,7 @@ class Secret(Struct):
         self.cells = grid.bits()
         self.ships_left = 0  # the game ends at none, whatever the player knows
         self.covers = covers
+        self.positions = np.zeros(MAX_SHIPS + 1, np.int64)
         self.ship_at = grid.plane(np.uint8)
         self.numbers = grid.plane(np.uint8)
         super().__init__(grid)
@@ -43,7 +47,7 @@ def start_game(rules: CompiledRules, secret: Secret, view: Knowledge, fleet: Any
     store(secret.ship_at, ones(secret.cells))
     for ship in range(rules.ships):
         position = fleet[ship]
-        secret.covers[ship + 1] = rules.covers[position]
+        secret.positions[ship + 1], secret.covers[ship + 1] = position, rules.covers[position]
         secret.cells |= rules.covers[position]
         cell, step = rules.starts[position], rules.steps[position]
         for offset in range(rules.lengths[ship]):
@@ -51,6 +55,17 @@ def start_game(rules: CompiledRules, secret: Secret, view: Knowledge, fleet: Any
     if rules.shows_numbers:
         store(secret.numbers, neighbour_sum(ones(secret.cells)))
     forget(rules, view)
+
+
+@inlined
+def is_over(secret: Secret) -> bool:
+    return not secret.ships_left
+
+
+@inlined
+def outcome_of(secret: Secret) -> int:
+    """The `Outcome` of a game that stops here."""
+    return _UNFINISHED if secret.ships_left else _FINISHED
 
 
 @inlined
@@ -85,8 +100,14 @@ def sink(rules: CompiledRules, secret: Secret, view: Knowledge) -> None:
     if not rules.shows_sinkings:
         return
     ship = secret.ship_at[view.fired[view.shots - 1]]
-    length = rules.lengths[ship - 1] if rules.shows_length else UNTOLD
-    outline = secret.covers[ship] if rules.shows_outline else nothing(view.open)
+    length, position = told_of_sinking(rules, rules.lengths[ship - 1], secret.positions[ship])
+    outline = nothing(view.open) if position == UNTOLD else secret.covers[ship]
     opened = note_sinking(rules, view, length, outline)
     if rules.numbers_opened_water:
         note_numbers(rules, view, opened, load(secret.numbers))
+
+
+@inlined
+def told_of_sinking(rules: CompiledRules, length: int, position: int) -> tuple[int, int]:
+    """The length and the position that an announced sinking gives. Either may be `UNTOLD`."""
+    return length if rules.shows_length else UNTOLD, position if rules.shows_outline else UNTOLD

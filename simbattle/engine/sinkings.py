@@ -5,7 +5,7 @@ A *laying* gives each sinking its own ship, through the cell that sank it, on hi
 
 import numpy as np
 
-from simbattle.engine.geometry import around
+from simbattle.engine.geometry import kept_clear
 from simbattle.engine.tables import CompiledRules
 from simbattle.game.rules import MAX_SHIPS, MAX_SIDE
 from simbattle.jit.bits import Bits, count, first, has, nothing, only, rest, size, stride
@@ -97,9 +97,8 @@ def _list_options(
                 shape |= only(hits, index)
             for offset in range(min(length, cell // step + 1)):
                 option = shape << (cell - offset * step)
-                if count(option & hits) == length and (
-                    rules.touching or not around(option) & hits & ~option
-                ):
+                other_hits = hits & ~option
+                if count(option & hits) == length and not kept_clear(rules, option) & other_hits:
                     sinkings.options[newest * MAX_OPTIONS + found] = option
                     found, reach = found + 1, reach | option
     sinkings.option_counts[newest] = found

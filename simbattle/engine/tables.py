@@ -37,6 +37,7 @@ class CompiledRules(Struct):
         self.width = rules.width
         self.height = rules.height
         self.touching = rules.touching
+        self.margin = rules.margin
         self.placement = PLACEMENTS.index(rules.placement)
 
         # What the referee tells.
@@ -67,9 +68,7 @@ class CompiledRules(Struct):
         self.blocks = grid.bits_array(len(ships))
         for number, ship in enumerate(ships):
             self.covers[number] = grid.bits(ship.cells)
-            self.blocks[number] = grid.bits(
-                ship.cells if rules.touching else _with_halo(ship, rules)
-            )
+            self.blocks[number] = grid.bits(rules.blocked_by(ship))
         self.starts = np.array([grid.index(ship.first) for ship in ships], np.int16)
         self.steps = np.array([grid.stride if _is_down(ship) else 1 for ship in ships], np.int16)
         self.twice_row = np.array([a.row + b.row for a, b in ships], np.int16)
@@ -83,12 +82,6 @@ def _alike(length: int, rules: Rules) -> int:
 
 def _on_border(cell: Cell, rules: Rules) -> bool:
     return cell.row in (0, rules.height - 1) or cell.column in (0, rules.width - 1)
-
-
-def _with_halo(ship: Ship, rules: Rules) -> list[Cell]:
-    rows = range(max(ship.first.row - 1, 0), min(ship.last.row + 2, rules.height))
-    columns = range(max(ship.first.column - 1, 0), min(ship.last.column + 2, rules.width))
-    return [Cell(row, column) for row in rows for column in columns]
 
 
 def _is_down(ship: Ship) -> bool:

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simbattle.engine.knowledge import Knowledge
+from simbattle.engine.starts import position_at, starts_within
 from simbattle.engine.tables import CompiledRules, Tables
 from simbattle.exact.estimates import Sampled
 from simbattle.exact.explanations import Explanations, explain
-from simbattle.exact.starts import position_at, starts_within
 from simbattle.jit.bits import Bits, count, first, rest, size, stride
 from simbattle.jit.kernels import Kernel, inlined, routine
 from simbattle.jit.lanes import load, ones, store, widened
@@ -57,11 +57,13 @@ def enumerate_layouts(tables: Tables, view: Knowledge) -> tuple[int, NDArray[np.
 
 
 @Kernel
-def _enumerate(rules: CompiledRules, view: Knowledge, search: Explanations, walk: Walk) -> bool:
-    explain(rules, view, search, np.uint64(0))
-    if search.thinnings:
+def _enumerate(
+    rules: CompiledRules, view: Knowledge, explanations: Explanations, walk: Walk
+) -> bool:
+    explain(rules, view, explanations, np.uint64(0))
+    if explanations.thinnings:
         return False
-    found = search.found
+    found = explanations.found
     for index in range(found.size):
         before = walk.layouts
         if found.unlaid[index]:

@@ -10,8 +10,8 @@ import numpy as np
 
 from simbattle.engine.geometry import around
 from simbattle.engine.knowledge import Knowledge
+from simbattle.engine.starts import position_at, room_within, starts_within
 from simbattle.engine.tables import CompiledRules, Tables
-from simbattle.exact.starts import position_at, room_within, starts_within
 from simbattle.jit.bits import Bits, count, first, has, nothing, only, rest, stride
 from simbattle.jit.kernels import inlined, routine
 from simbattle.jit.streams import RandomBits, draw, fraction
@@ -43,31 +43,33 @@ class Explanations(Struct):
 
 
 @routine
-def explain(rules: CompiledRules, view: Knowledge, search: Explanations, key: RandomBits) -> None:
-    """Fill `search.found`. It is empty only if no layout fits, or if thinning lost them all."""
-    search.key, search.thinnings = key, 0
-    root = search.found
+def explain(
+    rules: CompiledRules, view: Knowledge, explanations: Explanations, key: RandomBits
+) -> None:
+    """Fill `explanations.found`. It is empty only if no layout fits, or thinning lost them all."""
+    explanations.key, explanations.thinnings = key, 0
+    root = explanations.found
     root.size, root.weights[0], root.unlaid[0] = 1, 1.0, (1 << rules.ships) - 1
     unmet, water = _numbers_against_hits(view)
     root.covered[0], root.free[0] = nothing(view.open), view.open & ~water | view.hits
     for ship in range(rules.ships):
-        search.room[ship] = 1 + room_within(view.open, rules.lengths[ship]) / 2
+        explanations.room[ship] = 1 + room_within(view.open, rules.lengths[ship]) / 2
 
     hit_so_far, shot = nothing(view.open), 0
     for sinking in range(view.sinking_count):
         while shot <= view.sinkings.shots[sinking]:
             hit_so_far |= only(view.hits, view.fired[shot]) & view.hits
             shot += 1
-        _next_generation(search)
-        for parent in range(search.parents.size):
-            _lay_sunk_ship(rules, view, search, parent, sinking, hit_so_far)
+        _next_generation(explanations)
+        for parent in range(explanations.parents.size):
+            _lay_sunk_ship(rules, view, explanations, parent, sinking, hit_so_far)
 
     growing = True
     while growing:
-        _next_generation(search)
+        _next_generation(explanations)
         growing = False
-        for parent in range(search.parents.size):
-            growing |= _lay_called_for_ship(rules, view, search, parent, unmet)
+        for parent in range(explanations.parents.size):
+            growing |= _lay_called_for_ship(rules, view, explanations, parent, unmet)
 
 
 @inlined
@@ -83,51 +85,55 @@ def _numbers_against_hits(view: Knowledge) -> tuple[Bits, Bits]:
 
 
 @inlined
-def _next_generation(search: Explanations) -> None:
-    search.parents, search.found = search.found, search.parents
-    search.found.size = 0
+def _next_generation(explanations: Explanations) -> None:
+    explanations.parents, explanations.found = explanations.found, explanations.parents
+    explanations.found.size = 0
 
 
 @inlined
 def _lay_sunk_ship(
     rules: CompiledRules,
     view: Knowledge,
-    search: Explanations,
+    explanations: Explanations,
     parent: int,
     sinking: int,
     hit_so_far: Bits,
 ) -> None:
     """It lies through the cell that sank it, on cells that had been hit by then."""
-    sinkings, free = view.sinkings, search.parents.free[parent]
+    sinkings, free = view.sinkings, explanations.parents.free[parent]
     within = free & hit_so_far & sinkings.reach[sinking]
     shot = only(free, view.fired[sinkings.shots[sinking]])
-    ships = search.parents.unlaid[parent] & sinkings.ships[sinking]
+    ships = explanations.parents.unlaid[parent] & sinkings.ships[sinking]
     while ships:
-        _lay_through(rules, view, search, parent, first(ships), first(shot), within, shot, free)
+        _lay_through(
+            rules, view, explanations, parent, first(ships), first(shot), within, shot, free
+        )
         ships &= ~rules.alike[first(ships)]
 
 
 @inlined
 def _lay_called_for_ship(
-    rules: CompiledRules, view: Knowledge, search: Explanations, parent: int, numbers: Bits
+    rules: CompiledRules, view: Knowledge, explanations: Explanations, parent: int, numbers: Bits
 ) -> bool:
     """Branch on a ship that a hit or a number calls for. False if there is none to lay."""
-    covered, unlaid = search.parents.covered[parent], search.parents.unlaid[parent]
-    possible, free, suspects = _read_numbers(view, numbers, covered, search.parents.free[parent])
+    covered, unlaid = explanations.parents.covered[parent], explanations.parents.unlaid[parent]
+    possible, free, suspects = _read_numbers(
+        view, numbers, covered, explanations.parents.free[parent]
+    )
     uncovered = view.hits & ~covered
     if not possible or uncovered & ~free:
         return False
     if uncovered:
         suspects = uncovered ^ rest(uncovered)
     if not suspects:
-        _add_child(rules, search, parent, free)
+        _add_child(rules, explanations, parent, free)
         return False
     # Had a ship no open cell left, its sinking would have been told, if any is.
     meeting = view.open if rules.shows_sinkings else rules.board
     while suspects:
         cell, ships = first(suspects), unlaid
         while ships:
-            _lay_through(rules, view, search, parent, first(ships), cell, free, meeting, free)
+            _lay_through(rules, view, explanations, parent, first(ships), cell, free, meeting, free)
             ships &= ~rules.alike[first(ships)]
         # Later branches take this cell for water, so that no layout is reached twice.
         free &= ~only(free, cell)
@@ -160,7 +166,7 @@ def _read_numbers(
 def _lay_through(
     rules: CompiledRules,
     view: Knowledge,
-    search: Explanations,
+    explanations: Explanations,
     parent: int,
     ship: int,
     cell: int,
@@ -178,17 +184,19 @@ def _lay_through(
                 continue
             position = position_at(rules, ship, start, upright == 1)
             if rules.covers[position] & meeting and _suits_names(rules, view, position, length):
-                child = _add_child(rules, search, parent, free & ~rules.blocks[position])
-                search.found.covered[child] |= rules.covers[position]
-                search.found.unlaid[child] ^= 1 << ship
-                search.found.fleets[child * rules.ships + ship] = position
+                child = _add_child(rules, explanations, parent, free & ~rules.blocks[position])
+                explanations.found.covered[child] |= rules.covers[position]
+                explanations.found.unlaid[child] ^= 1 << ship
+                explanations.found.fleets[child * rules.ships + ship] = position
 
 
 @inlined
 def _suits_names(rules: CompiledRules, view: Knowledge, position: int, length: int) -> bool:
     """Whether the named hits on a position are of its length, and are all of one ship's."""
+    if not rules.named_hits:
+        return True
     covers, names = rules.covers[position], 0
-    for ship in range(rules.ships if rules.named_hits else 0):
+    for ship in range(rules.ships):
         if rules.lengths[ship] != length and covers & view.hits_on_length[rules.lengths[ship]]:
             return False
         if covers & view.hits_on[ship]:
@@ -199,11 +207,11 @@ def _suits_names(rules: CompiledRules, view: Knowledge, position: int, length: i
 
 
 @inlined
-def _add_child(rules: CompiledRules, search: Explanations, parent: int, free: Bits) -> int:
-    found = search.found
-    if found.size == search.capacity:
-        _thin(rules, search)
-    _copy(rules, search.parents, parent, found, found.size)
+def _add_child(rules: CompiledRules, explanations: Explanations, parent: int, free: Bits) -> int:
+    found = explanations.found
+    if found.size == explanations.capacity:
+        _thin(rules, explanations)
+    _copy(rules, explanations.parents, parent, found, found.size)
     found.free[found.size] = free
     found.size += 1
     return found.size - 1
@@ -220,21 +228,21 @@ def _copy(
 
 
 @routine
-def _thin(rules: CompiledRules, search: Explanations) -> None:
+def _thin(rules: CompiledRules, explanations: Explanations) -> None:
     """Keep at most half of the list, the more promising the likelier, without biasing any sum."""
-    found, total = search.found, 0.0
+    found, total = explanations.found, 0.0
     for index in range(found.size):
         promise, unlaid = found.weights[index], found.unlaid[index]
         while unlaid:
             ship = first(unlaid)
-            promise *= search.room[ship] / count(unlaid & rules.alike[ship])
+            promise *= explanations.room[ship] / count(unlaid & rules.alike[ship])
             unlaid = rest(unlaid)
-        search.promise[index] = promise
+        explanations.promise[index] = promise
         total += promise
-    search.thinnings += 1
-    kept, due = 0, fraction(draw(np.uint64(search.key), search.thinnings))
+    explanations.thinnings += 1
+    kept, due = 0, fraction(draw(np.uint64(explanations.key), explanations.thinnings))
     for index in range(found.size):
-        chance = min(1.0, search.promise[index] / total * (found.size // 2))
+        chance = min(1.0, explanations.promise[index] / total * (found.size // 2))
         due += chance
         if due >= 1:
             due -= 1

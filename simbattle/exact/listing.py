@@ -17,11 +17,11 @@ def list_layouts(
     rules: CompiledRules, view: Knowledge, sampler: Sampler, walk: Walk, key: RandomBits
 ) -> bool:
     """Fill the sampler with all the layouts in place of a sample. False if they are too many."""
-    explain(rules, view, sampler.search, key)
-    found, rough = sampler.search.found, 0.0
+    explain(rules, view, sampler.explanations, key)
+    found, rough = sampler.explanations.found, 0.0
     for index in range(found.size):
         rough += rough_completions(rules, found, index)
-    if sampler.search.thinnings or rough > _WORTH_TRYING * sampler.wanted:
+    if sampler.explanations.thinnings or rough > _WORTH_TRYING * sampler.wanted:
         return False
     sampler.size = 0
     for index in range(found.size):
@@ -46,7 +46,7 @@ def list_layouts(
 @inlined
 def _keep(rules: CompiledRules, sampler: Sampler, walk: Walk, index: int, key: RandomBits) -> None:
     """Keep the layout of an explanation's ships and the walk's."""
-    found = sampler.search.found
+    found = sampler.explanations.found
     cells = found.covered[index]
     for ship in range(rules.ships):
         sampler.fleet[ship] = found.fleets[index * rules.ships + ship]

@@ -61,7 +61,7 @@ def ships_are_in_fleet(rules: Rules, shots: Sequence[Shot]) -> bool:
     )
 
 
-class Told(Struct):
+class CompiledShots(Struct):
     """Arrays by shot, but for `numbers`, which is by cell."""
 
     def __init__(self, tables: Tables, shots: Sequence[Shot]) -> None:
@@ -89,12 +89,12 @@ def _column(values: Iterable[int | None]) -> np.ndarray:
 def view_of(tables: Tables, shots: Sequence[Shot]) -> Knowledge:
     """The shots needn't fit any layout, but their ships must be in the fleet."""
     view = Knowledge(tables.grid)
-    _note_all(tables.struct, view, Told(tables, shots))
+    _note_all(tables.struct, view, CompiledShots(tables, shots))
     return view
 
 
 @Kernel
-def _note_all(rules: CompiledRules, view: Knowledge, told: Told) -> None:
+def _note_all(rules: CompiledRules, view: Knowledge, told: CompiledShots) -> None:
     forget(rules, view)
     for shot in range(told.shots):
         target, length = only(view.open, told.cells[shot]), told.lengths[shot]

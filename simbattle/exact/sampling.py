@@ -15,11 +15,11 @@ from simbattle.engine.placement import (
     draw_legal_fleet,
     fleet_bias,
     is_biased,
-    ship_in_turn,
+    ways_to_place,
 )
+from simbattle.engine.starts import nth_position, room_within, starts_within
 from simbattle.engine.tables import UNIFORM, CompiledRules, Tables
 from simbattle.exact.explanations import ExplanationList, Explanations, explain
-from simbattle.exact.starts import nth_position, room_within, starts_within
 from simbattle.jit.bits import Bits, count, first, rest
 from simbattle.jit.kernels import Kernel, inlined, routine
 from simbattle.jit.streams import RandomBits, below, draw, fraction, stream_key
@@ -35,7 +35,7 @@ class Sampler(Struct):
         rival_scores, rivals = np.zeros(_RIVALS, np.int64), 0
         if is_biased(tables.struct):
             rivals = _score_rivals(tables.struct, np.zeros(ships, np.int32), rival_scores)
-        self.search = Explanations(tables, explanations)
+        self.explanations = Explanations(tables, explanations)
         self.wanted = samples
         self.size = 0
         # By sample. Those that ran into a dead end are left out.
@@ -67,18 +67,18 @@ def sample_layouts(
     rules: CompiledRules, view: Knowledge, sampler: Sampler, key: RandomBits
 ) -> None:
     """Fill the sampler's arrays, sharing the samples among explanations by their promise."""
-    search = sampler.search
-    explain(rules, view, search, draw(key, 0))
-    found, total = search.found, 0.0
+    explanations = sampler.explanations
+    explain(rules, view, explanations, draw(key, 0))
+    found, total = explanations.found, 0.0
     for index in range(found.size):
-        search.promise[index] = found.weights[index] * rough_completions(rules, found, index)
-        total += search.promise[index]
+        explanations.promise[index] = found.weights[index] * rough_completions(rules, found, index)
+        total += explanations.promise[index]
     sampler.size = 0
     if total == 0:
         return
     drawn, due = 0, fraction(draw(key, 1))
     for index in range(found.size):
-        share = search.promise[index] / total * sampler.wanted
+        share = explanations.promise[index] / total * sampler.wanted
         due += share
         while due >= 1:
             due, drawn = due - 1, drawn + 1
@@ -102,7 +102,7 @@ def rough_completions(rules: CompiledRules, found: ExplanationList, index: int) 
 def _complete(
     rules: CompiledRules, sampler: Sampler, index: int, weight: float, key: RandomBits
 ) -> None:
-    found, fleet = sampler.search.found, sampler.fleet
+    found, fleet = sampler.explanations.found, sampler.fleet
     free, cells, unlaid, room = found.free[index], found.covered[index], found.unlaid[index], 1
     for ship in range(rules.ships):
         fleet[ship] = found.fleets[index * rules.ships + ship]
@@ -144,12 +144,7 @@ def _sequential_chance(rules: CompiledRules, fleet: Any, key: RandomBits) -> flo
     for ship in range(rules.ships):
         other = ship + below(draw(key, ship), count(rules.alike[ship] >> ship))
         fleet[ship], fleet[other] = fleet[other], fleet[ship]
-    free, ways = rules.board, 1.0
-    for placed in range(rules.ships):
-        ship = ship_in_turn(rules, placed)
-        ways *= room_within(free, rules.lengths[ship])
-        free &= ~rules.blocks[fleet[ship]]
-    return 1 / ways
+    return 1 / ways_to_place(rules, fleet, 0, rules.board)
 
 
 @routine

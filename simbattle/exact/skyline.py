@@ -86,7 +86,7 @@ def _upper_bound(rules: Rules) -> int:
 
 def _prepare(rules: Rules) -> _Sweep | None:
     width, height = sorted((rules.width, rules.height))
-    margin = 0 if rules.touching else 1
+    margin = rules.margin
     lengths, ships = np.unique(rules.fleet, return_counts=True)
     depth_bits = min(height, rules.fleet[0] + margin).bit_length()
     remainders = np.arange(min(prod(int(count) + 1 for count in ships), _MAX_REMAINDERS))

@@ -21,7 +21,7 @@ def check_spot(ship: Ship, others: Iterable[Ship], rules: Rules) -> None:
     for other in others:
         if ship.gap(other) == 0:
             raise InputError(f"{ship} overlaps {other}.")
-        if ship.gap(other) == 1 and not rules.touching:
+        if ship.gap(other) == 1 and set(ship.cells).intersection(rules.blocked_by(other)):
             raise InputError(f"{ship} touches {other}, and ships can't touch, even at a corner.")
 
 

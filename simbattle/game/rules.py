@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sized
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from simbattle.errors import InputError, known_name, switch, whole_number
+from simbattle.game.cells import Cell, Ship
 
 MAX_SIDE = 26
 MAX_SHIPS = 32
@@ -79,8 +80,6 @@ class Rules:
     open_water: bool = _AS_PRESET
     """On wherever it can be, unless it is switched off."""
     zeros_open: bool = _AS_PRESET
-    # So that `replace` can tell an `open_water` that was asked for from one that merely followed.
-    _usual_open_water: bool = field(default=_AS_PRESET, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         preset = known_name("rule set", self.preset, _PRESET_SETTINGS)
@@ -106,12 +105,15 @@ class Rules:
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)
-        usual = self.shows_length and not self.touching
-        follows = self.open_water is _AS_PRESET or self.open_water is self._usual_open_water
-        open_water = usual if follows else switch("open_water", self.open_water)
-        object.__setattr__(self, "open_water", open_water)
-        object.__setattr__(self, "_usual_open_water", usual)
+        if self.open_water is _AS_PRESET:
+            object.__setattr__(self, "open_water", self._can_open_water)
+        else:
+            object.__setattr__(self, "open_water", switch("open_water", self.open_water))
         self._check_what_is_told()
+
+    @property
+    def _can_open_water(self) -> bool:
+        return self.shows_length and not self.touching
 
     def _check_what_is_told(self) -> None:
         if self.open_water and self.touching:
@@ -131,6 +133,18 @@ class Rules:
                 'Leave it out, or set `numbers="misses"`.'
             )
 
+    @property
+    def margin(self) -> int:
+        """How many cells of water a ship keeps all round itself."""
+        return 0 if self.touching else 1
+
+    def blocked_by(self, ship: Ship) -> list[Cell]:
+        """The cells that a ship keeps the others off, its own included."""
+        (top, left), (bottom, right), margin = ship.first, ship.last, self.margin
+        rows = range(max(top - margin, 0), min(bottom + margin + 1, self.height))
+        columns = range(max(left - margin, 0), min(right + margin + 1, self.width))
+        return [Cell(row, column) for row in rows for column in columns]
+
     # What the referee tells, together with `named_hits`, `open_water` and `zeros_open`.
 
     @property
@@ -147,6 +161,11 @@ class Rules:
         return self.sunk == "outline" or (
             self.shows_length and (self.named_hits or not self.touching)
         )
+
+    @property
+    def sinkings_leave_doubt(self) -> bool:
+        """Whether a sinking can be announced and yet leave it open which hits were the ship's."""
+        return self.touching and self.shows_sinkings and not self.shows_outline
 
     @property
     def shows_numbers(self) -> bool:
@@ -182,7 +201,7 @@ class Rules:
     def overrides(self) -> dict[str, Any]:
         """The rule options that differ from the preset's."""
         usual = {option: getattr(PRESETS[self.preset], option) for option in RULE_OPTIONS}
-        usual["open_water"] = self._usual_open_water
+        usual["open_water"] = self._can_open_water
         return {name: getattr(self, name) for name in usual if getattr(self, name) != usual[name]}
 
     @property
@@ -192,8 +211,7 @@ class Rules:
         return " ".join([self.preset, *changes])
 
     def to_dict(self) -> dict[str, Any]:
-        settings = {name: value for name, value in asdict(self).items() if name[0] != "_"}
-        return settings | {"fleet": list(self.fleet)}
+        return asdict(self) | {"fleet": list(self.fleet)}
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Rules":
@@ -210,8 +228,8 @@ def make_rules(base: str | Rules = DEFAULT_PRESET, **overrides: Any) -> Rules:
     }
     if "board" in changes:
         changes["width"], changes["height"] = _parse_board(changes.pop("board"))
-    if "open_water" in changes:
-        changes["_usual_open_water"] = _AS_PRESET
+    if "open_water" not in rules.overrides:
+        changes.setdefault("open_water", _AS_PRESET)  # it goes on following the other settings
     return replace(rules, **changes)
 
 

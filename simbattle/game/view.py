@@ -32,19 +32,7 @@ class Shot(NamedTuple):
     number: int | None = None  # shown by a miss
     length: int | None = None  # of the ship that sank, or that a named hit struck
     ship: Ship | None = None  # its place, if the rules give that away
-
-    @property
-    def struck(self) -> int | None:
-        """Where hits are named: the ship's index in the rules' fleet."""
-        return getattr(self, "_struck", None)
-
-    def naming(self, struck: int | None) -> "Shot":
-        """The same, as a hit on that ship; or for None, without any name."""
-        if struck is None:
-            return Shot(*self)
-        named = _NamedHit(*self)
-        named._struck = struck
-        return named
+    struck: int | None = None  # where hits are named: the ship's index in the rules' fleet
 
     def __str__(self) -> str:
         """As `odds --shots` reads it."""
@@ -60,22 +48,6 @@ class Shot(NamedTuple):
     @property
     def is_hit(self) -> bool:
         return self.result != "miss"
-
-
-class _NamedHit(Shot):
-    """The name is no sixth field, since bots unpack a shot into five."""
-
-    _struck: int
-
-    def __eq__(self, other: object) -> bool:
-        return tuple.__eq__(self, other) is True and self.struck == getattr(
-            other, "struck", self.struck
-        )
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    __hash__ = Shot.__hash__
 
 
 def last_ship(rules: Rules, history: tuple[Shot, ...]) -> int | None:

@@ -127,8 +127,8 @@ def _shot(found: re.Match[str], rules: Rules, coordinates: str | None) -> Shot:
         return Shot(target, result, number)
     if found["name"]:
         struck = rules.ship_names.index(found["name"].casefold())
-        shot = Shot(target, result, length=rules.fleet[struck])
-        return shot.naming(struck if rules.named_hits else None)
+        named = struck if rules.named_hits else None
+        return Shot(target, result, length=rules.fleet[struck], struck=named)
     if number == 0:
         raise InputError(f"the ship at {target} can't be 0 long. Give its length, or leave it out.")
     return Shot(target, result, length=number)

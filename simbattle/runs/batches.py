@@ -7,11 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from simbattle.game.outcomes import Outcome
+
 
 class Batch(NamedTuple):
     shots: NDArray[np.int16]
     cells: NDArray[np.uint16] | None = None
     """Where each shot of each game went, end to end, as row × width + column; if that was kept."""
+    outcomes: NDArray[np.uint8] | None = None
+    """Each game's `Outcome`. It may be left out if they all finished."""
 
     @property
     def games(self) -> int:
@@ -20,21 +24,35 @@ class Batch(NamedTuple):
     def cut(self, games: int) -> tuple["Batch", "Batch"]:
         """The first games, and the rest."""
         head, tail = self.shots[:games], self.shots[games:]
-        if self.cells is None:
-            return Batch(head), Batch(tail)
-        fired = int(head.sum())
-        return Batch(head, self.cells[:fired]), Batch(tail, self.cells[fired:])
+        cells = (None, None) if self.cells is None else _cut(self.cells, int(head.sum()))
+        outcomes = (None, None) if self.outcomes is None else _cut(self.outcomes, games)
+        return Batch(head, cells[0], outcomes[0]), Batch(tail, cells[1], outcomes[1])
+
+
+def _cut(values: NDArray, place: int) -> tuple[NDArray, NDArray]:
+    return values[:place], values[place:]
 
 
 def joined(batches: list[Batch]) -> Batch:
     shots = np.concatenate([batch.shots for batch in batches])
     cells = [batch.cells for batch in batches if batch.cells is not None]
-    return Batch(shots, np.concatenate(cells) if len(cells) == len(batches) else None)
+    whole = Batch(shots, np.concatenate(cells) if len(cells) == len(batches) else None)
+    if all(batch.outcomes is None for batch in batches):
+        return whole
+    return whole._replace(outcomes=np.concatenate([_outcomes_of(batch) for batch in batches]))
+
+
+def _outcomes_of(batch: Batch) -> NDArray[np.uint8]:
+    if batch.outcomes is None:
+        return np.full(batch.games, Outcome.FINISHED, np.uint8)
+    return batch.outcomes
 
 
 def between(batches: Iterable[Batch], start: int, stop: int) -> Iterator[Batch]:
     """The games from one index up to another."""
-    for batch in batches if stop > start else ():
+    if stop <= start:
+        return
+    for batch in batches:
         wanted = batch.cut(stop)[0].cut(max(start, 0))[1]
         if wanted.games:
             yield wanted

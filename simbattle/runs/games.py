@@ -65,7 +65,7 @@ class Games:
         return list(self._streamed_shots())
 
     def _streamed_shots(self) -> Iterator[NDArray[np.int16]]:
-        bare = (Batch(batch.shots) for batch in self.batches(with_cells=False))
+        bare = (batch._replace(cells=None) for batch in self.batches(with_cells=False))
         return (batch.shots for batch in regrouped(bare, _BLOCK, _BLOCK))
 
     @cached_property

@@ -27,7 +27,7 @@ def against_the_bots(match: Match) -> Table:
     for level in reversed(distinct_levels(rules.preset)):
         log = np.full((_TRIES, rules.cells), -1, np.int16)
         player = parse_built_in(level, rules.preset).player(rules)
-        shots = player.play(match.seed, 0, fleets, log)
+        shots = player.play(match.seed, 0, fleets, log).shots
         hits = np.isin(log[:, :taken], ship_cells).sum(axis=1)
         means = [Histogram.of(values, 0, rules.cells).estimate() for values in (shots, hits)]
         rows.append({"": level, shots_heading: means[0], hits_heading: means[1]})

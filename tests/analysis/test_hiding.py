@@ -25,7 +25,7 @@ CLASSIC = make_rules("classic")
 
 def playing(rules, name, seed=0):
     player = parse_built_in(name, rules.preset).player(rules)
-    return lambda fleets, first_game: player.play(seed, first_game, fleets)
+    return lambda fleets, first_game: player.play(seed, first_game, fleets).shots
 
 
 @settings(max_examples=25)

@@ -135,7 +135,8 @@ def test_that_proof_notices_the_wrong_placement():
 def test_the_adjusted_mean_agrees_with_a_million_plain_games(preset):
     rules = PRESETS[preset]
     fleets = draw_fleets(tables_for(rules), 1, 0, 1_000_000)
-    plain = Histogram.of(player(rules, "density").play(1, 0, fleets), 0, rules.cells).estimate()
+    shots = player(rules, "density").play(1, 0, fleets).shots
+    plain = Histogram.of(shots, 0, rules.cells).estimate()
     estimate = luck.adjusted(*scored(preset, "density", 10_000)).estimate
     assert abs(estimate.value - plain.value) < 2 * np.hypot(estimate.margin, plain.margin)
 

@@ -37,7 +37,7 @@ def player(rules, spec):
 
 def shots_against(bot, layout, seed, index):
     log = np.zeros((1, bot.tables.rules.cells), np.int16)
-    [shots] = bot.play(seed, index, bot.tables.fleet(layout)[np.newaxis], log)
+    [shots] = bot.play(seed, index, bot.tables.fleet(layout)[np.newaxis], log).shots
     return [bot.tables.grid.cell(fired) for fired in log[0, :shots]]
 
 
@@ -158,8 +158,8 @@ class TestContract:
     def test_a_game_does_not_depend_on_the_games_before_it(self, name):
         rules = make_rules("classic", board="6x6", fleet="3,2,2")
         fleets = arbitrary.fleets(rules, 5, 12)
-        assert list(player(rules, name).play(5, 0, fleets)[7:]) == list(
-            player(rules, name).play(5, 7, fleets[7:])
+        assert list(player(rules, name).play(5, 0, fleets).shots[7:]) == list(
+            player(rules, name).play(5, 7, fleets[7:]).shots
         )
 
     def test_plays_the_smallest_board(self, name):
@@ -202,7 +202,7 @@ def check_lockstep(bot, seed, games):
     rules = bot.tables.rules
     for fleets in (arbitrary.fleets(rules, seed, each) for each in games):
         log = np.zeros((len(fleets), rules.cells), np.int16)  # asking for a log forces the referee
-        assert list(bot.play(seed, 9, fleets)) == list(bot.play(seed, 9, fleets, log))
+        assert np.array_equal(bot.play(seed, 9, fleets), bot.play(seed, 9, fleets, log))
 
 
 @pytest.mark.parametrize("board", ["10x10", "13x12", "17x17"])

@@ -114,7 +114,7 @@ def test_a_playout_misses_as_often_as_its_policy_does_against_the_referee(tellin
 def mean_over_every_layout(rules, spec):
     """Exact: every game gets the same random bits, so the bot is one fixed strategy."""
     bot, weights = player(rules, spec), layout_weights(rules)
-    shots = [bot.play(0, 0, bot.tables.fleet(layout)[np.newaxis])[0] for layout in weights]
+    shots = [bot.play(0, 0, bot.tables.fleet(layout)[np.newaxis]).shots[0] for layout in weights]
     return np.average(shots, weights=list(weights.values()))
 
 
@@ -138,8 +138,8 @@ def test_fires_legally_finishes_and_needs_only_the_view(rules, seed):
 def test_a_game_does_not_depend_on_the_games_before_it():
     rules = make_rules("classic", board="6x6", fleet="3,2,2")
     fleets = arbitrary.fleets(rules, 5, 12)
-    whole = player(rules, LOOKING).play(5, 0, fleets)
-    assert list(whole[7:]) == list(player(rules, LOOKING).play(5, 7, fleets[7:]))
+    whole = player(rules, LOOKING).play(5, 0, fleets).shots
+    assert list(whole[7:]) == list(player(rules, LOOKING).play(5, 7, fleets[7:]).shots)
 
 
 @pytest.mark.parametrize("option", ["greedy", "informative=36"])
@@ -147,7 +147,7 @@ def test_the_options_that_fix_a_shot_overrule_it(option):
     rules = make_rules("battlesweeper", board="6x6", fleet="3,2,1")
     fleets = arbitrary.fleets(rules, 5, 20)
     plain, looking = (player(rules, spec + option) for spec in ("expert:", f"{LOOKING},"))
-    assert list(plain.play(5, 0, fleets)) == list(looking.play(5, 0, fleets))
+    assert list(plain.play(5, 0, fleets).shots) == list(looking.play(5, 0, fleets).shots)
 
 
 @pytest.mark.slow

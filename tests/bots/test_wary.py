@@ -111,7 +111,7 @@ def test_its_heat_equals_a_naive_twins(rules, seed):
 @pytest.mark.parametrize("settings", [{"fleet": "26,9,2,1"}, {"fleet": [3] * 32, "sunk": "none"}])
 def test_beats_blind_fire_on_the_largest_board(settings):
     rules = make_rules("sea-battle-touching", board="26x26", **settings)
-    assert wary(rules).play(0, 0, arbitrary.fleets(rules, 0, 40)).mean() < 0.75 * rules.cells
+    assert wary(rules).play(0, 0, arbitrary.fleets(rules, 0, 40)).shots.mean() < 0.75 * rules.cells
 
 
 def test_no_two_games_on_one_fleet_are_alike():
@@ -122,11 +122,11 @@ def test_no_two_games_on_one_fleet_are_alike():
 
 def test_is_not_held_up_by_the_fleet_that_beats_density():
     fleet = tables_for(CLASSIC).fleet(parse_layout("H5-H9 A3-D3 A2-C2 D2-F2 A1-B1", CLASSIC))
-    assert wary(CLASSIC).play(0, 0, np.tile(fleet, (4_000, 1))).mean() < 50.5
+    assert wary(CLASSIC).play(0, 0, np.tile(fleet, (4_000, 1))).shots.mean() < 50.5
 
 
 def test_is_ahead_of_the_best_published_mixture_on_random_fleets():
-    assert wary(CLASSIC).play(0, 0, arbitrary.fleets(CLASSIC, 0, 10_000)).mean() < 47.2
+    assert wary(CLASSIC).play(0, 0, arbitrary.fleets(CLASSIC, 0, 10_000)).shots.mean() < 47.2
 
 
 def test_the_weights_file_is_as_the_fitting_writes_it():
@@ -142,7 +142,7 @@ def test_fitting_mends_weights_that_trust_the_middle():
 
     def worst(weights):
         bot.state.adopt(weights)
-        found = hardest_fleets(rules, lambda rows, game: bot.play(0, game, rows), 50_000, 0)
+        found = hardest_fleets(rules, lambda rows, game: bot.play(0, game, rows).shots, 50_000, 0)
         return found.finalists[0].shots
 
     assert worst(Fitting(rules, bad, seed=1).run(3)).high < worst(bad).low

@@ -11,6 +11,7 @@ from simbattle.bots.strategy import parse_built_in
 from simbattle.engine.game import Game
 from simbattle.game.cells import Cell, parse_cell
 from simbattle.game.layouts import parse_layout
+from simbattle.game.outcomes import Outcome
 from tests import arbitrary
 from tests.naive_referee import NaiveGame
 
@@ -20,14 +21,14 @@ def play_both(rules, seed):
     game, naive = Game(rules, layout), NaiveGame(rules, layout)
     chance = random.Random(seed)
     while not naive.over:
-        assert not game.over
+        assert (game.over, game.outcome) == (False, Outcome.UNFINISHED)
         cell = chance.choice(sorted(naive.open))
         shot = game.fire(Cell(*cell))
-        _, *told, ship = shot
-        assert (*told, ship and set(ship.cells), shot.struck) == naive.fire(cell)
+        _, *told, ship, struck = shot
+        assert (*told, ship and set(ship.cells), struck) == naive.fire(cell)
         assert game.view.board == naive.board()
         assert game.view.afloat == tuple(naive.afloat)
-    assert game.over
+    assert (game.over, game.outcome) == (True, Outcome.FINISHED)
     assert {cell: game.view.struck[cell] for cell in naive.struck} == naive.struck
     assert (game.view.struck >= 0).sum() == len(naive.struck)
 
@@ -45,7 +46,7 @@ def test_turns_are_those_that_the_naive_referee_counts(preset, shoot_again):
     bot = parse_built_in("hunt", preset).player(rules)
     fleets, log = arbitrary.fleets(rules, 4, 10), np.zeros((10, rules.cells), np.int16)
     turns = []
-    for fleet, shots, fired in zip(fleets, bot.play(4, 0, fleets, log), log, strict=True):
+    for fleet, shots, fired in zip(fleets, bot.play(4, 0, fleets, log).shots, log, strict=True):
         naive = NaiveGame(rules, bot.tables.layout(fleet))
         for index in fired[:shots]:
             naive.fire(bot.tables.grid.cell(index))
@@ -130,7 +131,7 @@ def test_bare_sinkings_of_a_large_fleet_claim_nothing_false():
 def test_open_water_follows_the_other_settings(preset, changes, open_water, name):
     rules = make_rules(preset, **changes)
     assert (rules.open_water, rules.name) == (open_water, name)
-    assert rules == replace(Rules(preset), **changes) == Rules.from_dict(rules.to_dict())
+    assert rules == Rules(preset, **changes) == Rules.from_dict(rules.to_dict())
     assert make_rules(rules, board=12).open_water == open_water
 
 

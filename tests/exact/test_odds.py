@@ -43,12 +43,12 @@ def observe(rules, layout, cells):
         if rules.sunk != "none" and set(ship.cells) <= set(cells[:seen]):
             length = None if rules.sunk == "bare" else ship.length
             shot = Shot(cell, "sunk", None, length, ship if rules.sunk == "outline" else None)
-        yield shot._replace(length=ship.length).naming(names[ship]) if rules.named_hits else shot
+        yield shot._replace(length=ship.length, struck=names[ship]) if rules.named_hits else shot
 
 
 def told_less(shot, way):
     """As a person may note a shot: without saying which of equal ships, or anything of the ship."""
-    vaguer = shot.naming(None)
+    vaguer = shot._replace(struck=None)
     return [shot, vaguer, vaguer._replace(length=None, ship=None)][way]
 
 

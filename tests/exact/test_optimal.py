@@ -65,7 +65,7 @@ def exhaustive_mean(rules, sure_hits_first=False):
         still_open = frozenset(map(Cell._make, arbitrary.cells_of(view.open)))
         orders.setdefault((layout, still_open), (*orders[layout, open_cells], cell))
         opened = tuple(view.numbers[each] for each in sorted(open_cells - still_open))
-        return (shot.naming(None), same_ship, opened), still_open, game.over
+        return (shot._replace(struck=None), same_ship, opened), still_open, game.over
 
     def total(layouts, open_cells):
         if (layouts, open_cells) not in known:
@@ -91,7 +91,7 @@ def exhaustive_mean(rules, sure_hits_first=False):
 def bots_mean(rules):
     tables, weights = tables_for(rules), layout_weights(rules)
     fleets = np.array([tables.fleet(layout[::-1]) for layout in weights])
-    shots = CompiledPlayer(tables, "optimal", POLICY, {}).play(0, 0, fleets)
+    shots = CompiledPlayer(tables, "optimal", POLICY, {}).play(0, 0, fleets).shots
     return Fraction(int(shots @ list(weights.values())), sum(weights.values()))
 
 

@@ -111,7 +111,7 @@ def test_sunk_marks_are_read_where_the_order_cannot_matter():
 
 def test_a_ship_may_be_named_measured_or_left_unsaid():
     text = "F6 hit Cruiser, A1 hit 3, F7 sunk cruiser, B2 sunk, C3 sunk 2"
-    assert [(*shot[1:], shot.struck) for shot in parse_position(text, make_rules("hasbro"))] == [
+    assert [shot[1:] for shot in parse_position(text, make_rules("hasbro"))] == [
         ("hit", None, 3, None, 2),
         ("hit", None, 3, None, None),
         ("sunk", None, 3, None, 2),

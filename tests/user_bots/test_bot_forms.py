@@ -36,7 +36,7 @@ def bot_of(given, folder=".", timeout=10):
 
 def shots(bot, games=3, log=None):
     with closing(bot.player(CLASSIC)) as player:
-        return player.play(0, 0, arbitrary.fleets(CLASSIC, 0, games), log).tolist()
+        return player.play(0, 0, arbitrary.fleets(CLASSIC, 0, games), log).shots.tolist()
 
 
 def row_by_row(games=3):

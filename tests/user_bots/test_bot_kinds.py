@@ -15,6 +15,7 @@ from scipy import stats
 import simbattle
 from simbattle import BotError, InputError, Rules, View, make_rules, simulate
 from simbattle.engine.tables import tables_for
+from simbattle.game.outcomes import Outcome
 from simbattle.user_bots.parsing import parse_strategy
 from tests import arbitrary
 
@@ -28,7 +29,9 @@ def play(bot, rules=CLASSIC, games=5, batches=None):
     ends, shots = np.cumsum([0, *(batches or [games])]).tolist(), []
     with closing(parse_strategy(bot, rules.preset).bot.player(rules)) as player:
         for start, stop in pairwise(ends):
-            shots += player.play(0, start, fleets[start:stop], log[start:stop]).tolist()
+            results = player.play(0, start, fleets[start:stop], log[start:stop])
+            assert (results.outcomes == Outcome.FINISHED).all()
+            shots += results.shots.tolist()
     cell = tables_for(rules).grid.cell
     return [list(map(cell, row[:count])) for row, count in zip(log, shots, strict=True)]
 

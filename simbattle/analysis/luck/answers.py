@@ -25,15 +25,15 @@ from simbattle.analysis.luck.chances import (
     without,
 )
 from simbattle.analysis.luck.descriptions import (
+    FEATURES,
     NEARNESS,
     NUMBER,
     SHOT,
-    TRAITS,
     Situation,
     describe,
     survey,
 )
-from simbattle.engine.geometry import around
+from simbattle.engine.geometry import around, kept_clear
 from simbattle.engine.knowledge import Knowledge
 from simbattle.engine.referee import Secret, fire, sink, start_game
 from simbattle.engine.tables import CompiledRules, Tables, tables_for
@@ -67,7 +67,7 @@ class Replay(Struct):
         self.situation = Situation(tables)
         self.rows = 0
         self.surprises = np.zeros(rows)
-        self.descriptions = np.zeros(rows * TRAITS, np.float32)
+        self.descriptions = np.zeros(rows * FEATURES, np.float32)
         super().__init__(tables.grid)
 
 
@@ -84,7 +84,7 @@ def possible_answers(
     ends, done = np.zeros(len(shots), np.int64), 0
     while done < len(shots):
         start, done = done, _REPLAY_BATCH(*structs, *games, ends, done)
-        descriptions = replay.descriptions.reshape(-1, TRAITS)
+        descriptions = replay.descriptions.reshape(-1, FEATURES)
         yield Answers(
             replay.surprises[: replay.rows], descriptions[: replay.rows], ends[start:done]
         )
@@ -178,8 +178,8 @@ def _add_answers(
         if is_in_doubt(candidates, ship, left):
             others, chance = survey(rules, situation, ship), chance_of(candidates, ship, left)
             hit = asked if kind == SHOT else nothing(asked)
-            traits = describe(rules, situation, others, ship, kind, answer, hit, left, chance)
-            _add(replay, (count(truth & asked) == answer) - chance, traits)
+            features = describe(rules, situation, others, ship, kind, answer, hit, left, chance)
+            _add(replay, (count(truth & asked) == answer) - chance, features)
 
 
 @inlined
@@ -195,13 +195,13 @@ def _add_nearness(rules: CompiledRules, replay: Replay, ship: int, truth: Bits) 
         others = survey(rules, situation, ship)
         if others.stake:
             chance, no_hit = chance_of(candidates, ship, near), nothing(situation.open)
-            traits = describe(rules, situation, others, ship, NEARNESS, 1, no_hit, near, chance)
-            _add(replay, bool(truth & situation.nearby) - chance, traits)
+            features = describe(rules, situation, others, ship, NEARNESS, 1, no_hit, near, chance)
+            _add(replay, bool(truth & situation.nearby) - chance, features)
 
 
 @inlined
-def _add(replay: Replay, surprise: float, traits: tuple[float, ...]) -> None:
-    write_at(replay.descriptions, replay.rows * TRAITS, traits)
+def _add(replay: Replay, surprise: float, features: tuple[float, ...]) -> None:
+    write_at(replay.descriptions, replay.rows * FEATURES, features)
     replay.surprises[replay.rows] = surprise
     replay.rows += 1
 
@@ -215,6 +215,6 @@ def _note_hit(rules: CompiledRules, situation: Situation, fleet: Any, target: Bi
             situation.unhit[ship] -= 1
             if not situation.unhit[ship]:
                 candidates.reach[ship] = nothing(target)  # so that it is asked no more
-        elif not rules.touching and around(target) & candidates.reach[ship]:
-            too_near = meeting(candidates, ship, around(target))
+        elif kept_clear(rules, target) & candidates.reach[ship]:
+            too_near = meeting(candidates, ship, kept_clear(rules, target))
             narrow(candidates, ship, without(listed(candidates, ship), too_near))

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from simbattle.engine.placement import ship_in_turn
-from simbattle.engine.tables import UNIFORM, CompiledRules, Tables
+from simbattle.engine.placement import ship_in_turn, ways_to_place
+from simbattle.engine.starts import starts_within
+from simbattle.engine.tables import CompiledRules, Tables
 from simbattle.jit.bits import Bits, count, earlier, first, later, nothing, only, rest, size, stride
 from simbattle.jit.kernels import inlined, routine
 from simbattle.jit.structs import Struct
@@ -62,15 +63,6 @@ def without(these: Starts, those: Starts) -> Starts:
 
 
 @inlined
-def within(cells: Bits, length: int) -> Starts:
-    """The positions that lie wholly on these cells. A one-cell ship lies across."""
-    across = down = cells
-    for _ in range(length - 1):
-        across, down = cells & earlier(across, 1), cells & earlier(down, stride(cells))
-    return across, down if length > 1 else nothing(cells)
-
-
-@inlined
 def covered(starts: Starts, length: int) -> Bits:
     across, down = starts
     for _ in range(length - 1):
@@ -81,7 +73,7 @@ def covered(starts: Starts, length: int) -> Bits:
 @inlined
 def meeting(candidates: Candidates, ship: int, cells: Bits) -> Starts:
     """The candidates that cover any of these cells."""
-    return without(listed(candidates, ship), within(~cells, candidates.lengths[ship]))
+    return without(listed(candidates, ship), starts_within(~cells, candidates.lengths[ship]))
 
 
 @inlined
@@ -106,7 +98,7 @@ def _covering(cells: Bits, length: int, step: int, answer: int) -> Bits:
 @inlined
 def possible(candidates: Candidates, ship: int, starts: Starts) -> Starts:
     """Those of these positions that clash with no other ship."""
-    return common(starts, within(candidates.free[ship], candidates.lengths[ship]))
+    return common(starts, starts_within(candidates.free[ship], candidates.lengths[ship]))
 
 
 @inlined
@@ -146,8 +138,9 @@ def narrow(candidates: Candidates, ship: int, kept: Starts) -> None:
 @routine
 def list_candidates(rules: CompiledRules, candidates: Candidates, fleet: Any) -> None:
     """Every position of every ship, before the first shot."""
-    for ship in range(rules.ships):
-        free = rules.board
+    before = rules.board  # the cells that the ships placed earlier leave
+    for turn in range(rules.ships):
+        ship, free = ship_in_turn(rules, turn), rules.board
         for other in range(rules.ships):
             if other != ship:
                 free &= ~rules.blocks[fleet[other]]
@@ -155,30 +148,14 @@ def list_candidates(rules: CompiledRules, candidates: Candidates, fleet: Any) ->
         for position in range(start, start + rules.position_count[ship]):
             weight = 0.0
             if not rules.covers[position] & ~free:
-                weight = _placement_weight(rules, fleet, ship, position)
+                # Only the later ships' choices depend on this one's position.
+                weight = 1 / ways_to_place(rules, fleet, turn + 1, before & ~rules.blocks[position])
             index = slot(ship, rules.steps[position] > 1, only(free, rules.starts[position]))
             candidates.positions[index], candidates.weights[index] = position, weight
             total += weight
-        candidates.across[ship], candidates.down[ship] = within(rules.board, rules.lengths[ship])
+        candidates.across[ship], candidates.down[ship] = starts_within(
+            rules.board, rules.lengths[ship]
+        )
         candidates.reach[ship], candidates.free[ship] = rules.board, free
         candidates.totals[ship] = total
-
-
-@inlined
-def _placement_weight(rules: CompiledRules, fleet: Any, ship: int, position: int) -> float:
-    """Placed in turn, a layout's chance is 1 ÷ the product of each ship's number of choices.
-
-    Redrawing at dead ends scales all layouts alike. Only later ships' choices depend on this one.
-    """
-    if rules.placement == UNIFORM:
-        return 1.0
-    free, placed, choices = rules.board & ~rules.blocks[position], False, 1.0
-    for turn in range(rules.ships):
-        other = ship_in_turn(rules, turn)
-        if other == ship:
-            placed = True
-            continue
-        if placed:
-            choices *= how_many(within(free, rules.lengths[other]))
-        free &= ~rules.blocks[fleet[other]]
-    return 1 / choices
+        before &= ~rules.blocks[fleet[ship]]

@@ -27,7 +27,7 @@ from simbattle.jit.bits import Bits, count, nothing, rest, stride
 from simbattle.jit.kernels import inlined, routine
 from simbattle.jit.structs import Struct
 
-TRAITS = 48
+FEATURES = 48
 SHOT, NUMBER, NEARNESS = range(3)  # the kinds of question
 
 
@@ -56,7 +56,7 @@ class Others(NamedTuple):
 
     reach: Bits
     rival: int  # the hidden one with the most load; -1 if there is none
-    traits: tuple[float, ...]
+    features: tuple[float, ...]
     load: float
     stake: float  # 0 if the question concerns none of them
 
@@ -86,8 +86,20 @@ def survey(rules: CompiledRules, situation: Situation, ship: int) -> Others:
         if its_load > most:
             most, rival = its_load, other
     reach &= situation.open
-    traits = load, most, roots, at_stake, hidden, shortness, cells, found, chased, nearby, vagueness
-    return Others(reach, rival, traits, load, at_stake + chased)
+    features = (
+        load,
+        most,
+        roots,
+        at_stake,
+        hidden,
+        shortness,
+        cells,
+        found,
+        chased,
+        nearby,
+        vagueness,
+    )
+    return Others(reach, rival, features, load, at_stake + chased)
 
 
 @routine
@@ -102,7 +114,7 @@ def describe(
     left: Starts,
     chance: float,
 ) -> tuple[float, ...]:
-    """`TRAITS` numbers, none negative, for an answer that adds `hit` and leaves `left`."""
+    """`FEATURES` numbers, none negative, for an answer that adds `hit` and leaves `left`."""
     candidates, length, open_cells = situation.candidates, rules.lengths[ship], situation.open
     hits, before = situation.hits[ship] | hit, listed(candidates, ship)
     reach = covered(left, length) & open_cells
@@ -151,7 +163,7 @@ def describe(
         surroundings = _surroundings(
             rules, situation, others, ship, possible(candidates, ship, left)
         )
-    return counts + shares + surroundings + others.traits
+    return counts + shares + surroundings + others.features
 
 
 @inlined

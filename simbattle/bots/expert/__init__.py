@@ -3,10 +3,7 @@
 Its choice depends on the rules, the view and the shot's random bits; it remembers nothing.
 """
 
-from typing import Any
-
 import numpy as np
-from numba.extending import overload
 
 from simbattle.bots import hunt
 from simbattle.bots.expert.endgame import is_endgame, plan_last_search
@@ -21,6 +18,7 @@ from simbattle.engine.tables import CompiledRules
 from simbattle.exact.sampling import sample_layouts
 from simbattle.jit.bits import Bits, count, first, nothing, only, rest, size
 from simbattle.jit.kernels import inlined, routine
+from simbattle.jit.routines import only_with_field
 from simbattle.jit.streams import RandomBits, draw, pick
 
 _SURE = 0.9999
@@ -43,6 +41,7 @@ def targets(rules: CompiledRules, view: Knowledge, state: State, random_bits: Ra
     return best or hunt.targets(rules, view, state, random_bits)
 
 
+@only_with_field("lookahead", otherwise=lambda rules, view, state, best, random_bits: best)
 def _reconsidered(
     rules: CompiledRules, view: Knowledge, state: State, best: Bits, random_bits: RandomBits
 ) -> Bits:
@@ -50,14 +49,6 @@ def _reconsidered(
         return best
     favourite, key = pick(best, random_bits), draw(random_bits, _LOOKAHEAD_BITS)
     return look_ahead(rules, view, state.lookahead, favourite, state.scores, key)
-
-
-@overload(_reconsidered, jit_options={"_nrt": False}, strict=False)
-def _only_with_lookahead(rules: Any, view: Any, state: Any, best: Any, random_bits: Any) -> Any:
-    """So that a state without a `lookahead` has none of that code compiled."""
-    if "lookahead" in state.fields:
-        return _reconsidered
-    return lambda rules, view, state, best, random_bits: best
 
 
 @routine
@@ -99,7 +90,9 @@ def _tally(view: Knowledge, state: State) -> tuple[Bits, bool]:
     sampler, total, possible, sure = state.sampler, 0.0, nothing(view.open), False
     for sample in range(sampler.size):
         total += sampler.weights[sample]
-    for sample in range(sampler.size if total > 0 else 0):
+    if not total > 0:
+        return possible, sure
+    for sample in range(sampler.size):
         sampler.weights[sample] /= total
         _add_to(state.odds, sampler.cells[sample] & view.open, sampler.weights[sample])
         _add_to(state.called_odds, sampler.called_for[sample] & view.open, sampler.weights[sample])
@@ -138,7 +131,7 @@ def _score_chase(rules: CompiledRules, view: Knowledge, state: State) -> Bits:
 @inlined
 def _score_chase_or_search(rules: CompiledRules, view: Knowledge, state: State) -> None:
     """Where a hit may be on a ship that has sunk, following it up must compete with the search."""
-    explanations, unfound, likeliest, best_search = state.sampler.search, 0, 0.0, 0.0
+    explanations, unfound, likeliest, best_search = state.sampler.explanations, 0, 0.0, 0.0
     for index in range(explanations.found.size):
         if explanations.found.unlaid[index] and explanations.promise[index] > likeliest:
             unfound, likeliest = explanations.found.unlaid[index], explanations.promise[index]

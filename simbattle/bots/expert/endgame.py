@@ -8,7 +8,7 @@ each lattice, then for the best plan so far, shaken at random.
 import numpy as np
 
 from simbattle.bots.expert.likelihood import Likelihood
-from simbattle.bots.expert.search import Search, lattice_through
+from simbattle.bots.expert.search import SearchValues, lattice_through
 from simbattle.engine.knowledge import Knowledge
 from simbattle.engine.tables import CompiledRules, Tables
 from simbattle.jit.bits import Bits, count, nothing, only, size, stride
@@ -38,7 +38,7 @@ class Endgame(Struct):
 
 
 @inlined
-def is_endgame(view: Knowledge, search: Search) -> bool:
+def is_endgame(view: Knowledge, search: SearchValues) -> bool:
     likelihood = search.likelihood
     if count(view.afloat) > 1 or likelihood.groups == 0:
         return False
@@ -47,7 +47,7 @@ def is_endgame(view: Knowledge, search: Search) -> bool:
 
 @routine
 def plan_last_search(
-    rules: CompiledRules, search: Search, endgame: Endgame, key: RandomBits
+    rules: CompiledRules, search: SearchValues, endgame: Endgame, key: RandomBits
 ) -> Bits:
     """The first shot of the cheapest plan found. `value_search` has weighed the positions."""
     length, board = search.likelihood.lengths[0], rules.board
@@ -63,7 +63,7 @@ def plan_last_search(
             cell = endgame.cells[place]
             if trial < 2 * length:
                 on_lattice = lattice_through(board, cell, trial // length, length) == trial
-                endgame.bias[place] = 1 + _LATTICE_BIAS * on_lattice
+                endgame.bias[place] = 1 + _LATTICE_BIAS if on_lattice else 1.0
             else:
                 loyalty = fraction(random_bits) if best_plan & only(board, cell) else 0.0
                 endgame.bias[place] = 1 + loyalty + _SHAKE * fraction(draw(random_bits, place))
@@ -82,7 +82,7 @@ def _plan_greedily(rules: CompiledRules, likelihood: Likelihood, endgame: Endgam
     for index in range(positions):
         position, chance = likelihood.positions[index], likelihood.weights[index]
         start, step = rules.starts[position], rules.steps[position]
-        endgame.uncovered[(step > 1) * size(rules.board) + start] = chance
+        endgame.uncovered[size(rules.board) + start if step > 1 else start] = chance
         for offset in range(length):
             endgame.odds[endgame.place[start + offset * step]] += chance
     endgame.plan, cost, unfound = nothing(rules.board), 0.0, 1.0

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simbattle.engine.placement import draw_fleets
+from simbattle.engine.starts import position_at, starts_within
 from simbattle.engine.tables import CompiledRules, Tables
-from simbattle.exact.starts import position_at, starts_within
 from simbattle.jit.bits import Bits, count, first, rest, size, stride
 from simbattle.jit.kernels import Kernel, inlined, routine
 from simbattle.jit.structs import Struct
@@ -77,8 +77,10 @@ def weigh_positions(rules: CompiledRules, likelihood: Likelihood, free: Bits, af
     for rival in range(likelihood.groups):
         total = _sum_priors(rules, likelihood, rival)
         for group in range(likelihood.groups):
-            rivals = likelihood.ships[rival] - (group == rival)
-            for index in range(starts[group], starts[group + 1] if rivals else 0):
+            rivals = likelihood.ships[rival] - 1 if group == rival else likelihood.ships[rival]
+            if not rivals:
+                continue
+            for index in range(starts[group], starts[group + 1]):
                 in_the_way = _prior_in_the_way(rules, likelihood, index, group, rival)
                 clearance = max(1 - in_the_way / total, _LEAST_CLEARANCE)
                 for _ in range(rivals):
@@ -147,7 +149,7 @@ def _prior_in_the_way(
 ) -> float:
     """The prior of the rival group's positions that clash with the one listed at `index`."""
     position, sums, board = likelihood.positions[index], likelihood.sums, rules.board
-    margin, reach = 0 if rules.touching else 1, likelihood.lengths[rival] - 1
+    margin, reach = rules.margin, likelihood.lengths[rival] - 1
     start = rules.starts[position]
     row, column = divmod(start, stride(board))
     last = start + (likelihood.lengths[group] - 1) * rules.steps[position]
@@ -156,8 +158,8 @@ def _prior_in_the_way(
     right = min(rules.width, last_column + margin + 1)
     clashing = 0.0
     for upright in range(2):
-        top = max(0, row - margin - reach * upright)
-        left = max(0, column - margin - reach * (1 - upright))
+        top = max(0, row - margin - (reach if upright else 0))
+        left = max(0, column - margin - (0 if upright else reach))
         clashing += sums[_corner(board, upright, bottom, right)]
         clashing -= sums[_corner(board, upright, top, right)]
         clashing -= sums[_corner(board, upright, bottom, left)]

@@ -7,7 +7,8 @@ the policy chooses from that group's odds. Each answer splits a group, until one
 import numpy as np
 
 from simbattle.bots.expert.playout_policy import PlayoutPolicy, score_cells
-from simbattle.engine.geometry import around
+from simbattle.engine.geometry import around, kept_clear
+from simbattle.engine.referee import told_of_sinking
 from simbattle.engine.tables import CompiledRules, Tables
 from simbattle.exact.sampling import Sampler
 from simbattle.jit.bits import Bits, count, end, first, nothing, only, rest
@@ -46,7 +47,8 @@ def prepare(rules: CompiledRules, playout: Playout, open_cells: Bits) -> None:
     layouts, total = playout.layouts, 0.0
     for layout in range(layouts.size):
         # Even where no sinking is told, the game's going on shows that a ship is afloat.
-        layouts.weights[layout] *= bool(layouts.cells[layout] & open_cells)
+        if not layouts.cells[layout] & open_cells:
+            layouts.weights[layout] = 0
         total += layouts.weights[layout]
     for layout in range(layouts.size):
         weight = layouts.weights[layout]
@@ -146,15 +148,17 @@ def _note_hits(
     rules: CompiledRules, playout: Playout, start: int, stop: int, open_cells: Bits, hits: Bits
 ) -> None:
     """Note what these hits tell in each layout of a group, and put it off."""
+    if stop - start <= 1:
+        return
     layouts, still_open = playout.layouts, open_cells ^ hits
-    for place in range(start, stop if stop - start > 1 else 0):
+    for place in range(start, stop):
         layout = playout.order[place]
         cells = layouts.cells[layout]
         answer = np.int64(not cells & still_open)  # the game is over
         for ship in range(rules.ships):
             position = layouts.fleets[layout * rules.ships + ship]
             if rules.covers[position] & hits:
-                answer ^= _told(rules, cells, ship, position, hits, still_open)
+                answer ^= _answer_hash(rules, cells, ship, position, hits, still_open)
         playout.answers[place] = answer
     _put_off(playout, start, stop, still_open)
 
@@ -171,10 +175,13 @@ def _note_numbers(playout: Playout, start: int, stop: int, open_cells: Bits, mis
 
 
 @inlined
-def _told(
+def _answer_hash(
     rules: CompiledRules, cells: Bits, ship: int, position: int, hits: Bits, still_open: Bits
 ) -> np.int64:
     """A hash of what the referee tells of a ship that these hits strike, in the cells' order.
+
+    Asking the referee itself would take a `Knowledge` for each layout, and so gigabytes. The tests
+    hold playouts to the referee's games.
 
     It doesn't follow `zeros_open`, so it may count on a number from water that a zero has closed.
     """
@@ -183,11 +190,10 @@ def _told(
     while named:
         told, named = draw(draw(told, length), first(named)), rest(named)
     if rules.shows_sinkings and not covers & still_open:
-        told = draw(draw(told, end(covers & hits)), length if rules.shows_length else 0)
-        if rules.shows_outline:
-            told = draw(told, position)
+        told_length, told_position = told_of_sinking(rules, length, position)
+        told = draw(draw(draw(told, end(covers & hits)), told_length), told_position)
         if rules.numbers_opened_water:
-            water = around(covers) & still_open
+            water = kept_clear(rules, covers) & still_open
             while water:
                 told, water = draw(told, count(cells & around(water ^ rest(water)))), rest(water)
     return np.int64(told)
@@ -207,8 +213,10 @@ def _split(playout: Playout, start: int, stop: int) -> int:
     order, answers, differing = playout.order, playout.answers, 0
     for place in range(start, stop):
         differing |= answers[place] ^ answers[start]
+    if not differing:
+        return start
     bit, middle = differing & -differing, start
-    for place in range(start, stop if bit else 0):
+    for place in range(start, stop):
         layout, answer = order[place], answers[place]
         order[place], answers[place] = order[middle], answers[middle]
         order[middle], answers[middle] = layout, answer

@@ -8,7 +8,7 @@ docs/expert.md.
 import numpy as np
 
 from simbattle.bots.expert.likelihood import Likelihood, weigh_positions
-from simbattle.engine.geometry import around
+from simbattle.engine.geometry import kept_clear
 from simbattle.engine.knowledge import Knowledge
 from simbattle.engine.tables import CompiledRules, Tables
 from simbattle.jit.bits import Bits, count, first, has, rest, size, stride
@@ -40,7 +40,7 @@ _NEARBY = np.array(
 )
 
 
-class Search(Struct):
+class SearchValues(Struct):
     def __init__(self, tables: Tables) -> None:
         cells = tables.grid.size
         self.likelihood = Likelihood(tables)
@@ -65,7 +65,7 @@ def lateness(unfound: int) -> float:
 
 @routine
 def value_search(
-    rules: CompiledRules, view: Knowledge, search: Search, ships: int, unfound: int
+    rules: CompiledRules, view: Knowledge, search: SearchValues, ships: int, unfound: int
 ) -> None:
     """Fill `search.worth`, for finding `unfound` of these `ships`."""
     for cell in range(size(view.open)):
@@ -74,7 +74,7 @@ def value_search(
     if not unfound:
         return
     open_cells = view.open & ~view.beside_sunk
-    free = open_cells if rules.touching else open_cells & ~around(view.unresolved)
+    free = open_cells & ~kept_clear(rules, view.unresolved)
     weigh_positions(rules, search.likelihood, free, ships)
     if search.likelihood.groups:
         _add_heat(rules, search)
@@ -91,7 +91,7 @@ def _importance(rules: CompiledRules, likelihood: Likelihood, group: int) -> flo
 
 
 @inlined
-def _add_heat(rules: CompiledRules, search: Search) -> None:
+def _add_heat(rules: CompiledRules, search: SearchValues) -> None:
     likelihood = search.likelihood
     for group in range(likelihood.groups):
         importance = _importance(rules, likelihood, group)
@@ -107,7 +107,7 @@ def _add_heat(rules: CompiledRules, search: Search) -> None:
 
 
 @inlined
-def _add_positions(rules: CompiledRules, search: Search) -> None:
+def _add_positions(rules: CompiledRules, search: SearchValues) -> None:
     """Give each cell the worth of covering the positions through it."""
     likelihood = search.likelihood
     for group in range(likelihood.groups):
@@ -128,7 +128,7 @@ def _add_positions(rules: CompiledRules, search: Search) -> None:
 
 @inlined
 def _favour_patterns(
-    rules: CompiledRules, search: Search, open_cells: Bits, cells: Bits, late: float
+    rules: CompiledRules, search: SearchValues, open_cells: Bits, cells: Bits, late: float
 ) -> None:
     spacing = search.likelihood.lengths[search.likelihood.groups - 1]
     lattice = _best_lattice(search, cells, spacing)
@@ -160,7 +160,7 @@ def lattice_through(like: Bits, cell: int, falling: int, spacing: int) -> int:
 
 
 @inlined
-def _best_lattice(search: Search, cells: Bits, spacing: int) -> int:
+def _best_lattice(search: SearchValues, cells: Bits, spacing: int) -> int:
     """The lattice on which the shortest ship's odds are most concentrated."""
     for lattice in range(2 * spacing):
         search.diagonals[lattice] = 0

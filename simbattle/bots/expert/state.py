@@ -5,7 +5,7 @@ import numpy as np
 from simbattle.bots import hunt
 from simbattle.bots.expert.endgame import Endgame
 from simbattle.bots.expert.lookahead import Lookahead
-from simbattle.bots.expert.search import Search
+from simbattle.bots.expert.search import SearchValues
 from simbattle.engine.tables import Tables
 from simbattle.exact.sampling import Sampler
 from simbattle.jit.structs import Struct
@@ -46,7 +46,7 @@ class State(Struct):
         self.greedy = greedy
         self.informative = informative
         self.sampler = Sampler(tables, samples, explanations=2 * samples)
-        self.search = Search(tables)
+        self.search = SearchValues(tables)
         self.endgame = Endgame(tables, round(effort * _PLANS_PER_EFFORT))
         self.reading = Reading(tables)
         if lookahead and not greedy:  # without this field, its code isn't compiled

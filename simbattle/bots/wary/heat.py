@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from simbattle.bots.wary.weights import CAUTIONS, LONG, PLACES, SHORT, STAGES, Weights
 from simbattle.engine.geometry import flanking
+from simbattle.engine.starts import one_longer
 from simbattle.engine.tables import CompiledRules, Tables
 from simbattle.jit.bits import Bits, count, earlier, first, later, nothing, stride
 from simbattle.jit.kernels import inlined
@@ -100,7 +101,7 @@ def _find_starts(
         start = (2 * length + direction) * _LEVELS
         heat.starts[start], heat.starts[start + 1] = legal, legal & once
         heat.starts[start + 2], heat.starts[start + 3] = legal & twice, legal & thrice
-        fits &= earlier(fits, step)
+        fits = one_longer(fits, step)
 
 
 @inlined
@@ -117,8 +118,8 @@ def _weigh_ships(rules: CompiledRules, heat: WeightedHeat, stage: int, afloat: i
             importance = heat.importance[(stage * heat.lengths + length) * _LEVELS + level]
             across = 2 * length * _LEVELS + level
             # A level that has no position must not set the scale, or the others would round to 0.
-            occurs = bool(heat.starts[across] | heat.starts[across + _LEVELS])
-            heat.worth[length * _LEVELS + level] = worth = share * importance * occurs
+            occurs = heat.starts[across] | heat.starts[across + _LEVELS]
+            heat.worth[length * _LEVELS + level] = worth = share * importance if occurs else 0.0
             top = max(top, worth)
         total += 2 * length * top
     scale = _TOP_TOTAL / total if total else 0.0

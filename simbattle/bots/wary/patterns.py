@@ -3,7 +3,7 @@
 import numpy as np
 
 from simbattle.bots.wary.weights import PATTERNS, STAGES, Weights
-from simbattle.engine.geometry import around, beside
+from simbattle.engine.geometry import around, beside, kept_clear
 from simbattle.engine.knowledge import Knowledge
 from simbattle.engine.tables import CompiledRules, Tables
 from simbattle.game.cells import Cell
@@ -95,7 +95,7 @@ def pattern_bonus(
     # Few positions pass through a nook between other ships, which is why a hider builds one.
     resolved = view.hits & ~view.unresolved
     if resolved:
-        sunk = resolved if rules.touching else (resolved | around(resolved)) & rules.board
+        sunk = (resolved | kept_clear(rules, resolved)) & rules.board
         total += _sides(sunk) * bonuses[start + _SUNK_BESIDE]
         total += widened(neighbour_sum(ones(sunk)), np.uint16) * bonuses[start + _SUNK_AROUND]
         total += _sides(beside(sunk) & closed & ~sunk) * bonuses[start + _SUNK_TWO_AWAY]

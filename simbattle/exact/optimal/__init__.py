@@ -11,7 +11,7 @@ from simbattle.engine.tables import grid_for
 from simbattle.errors import InputError, counted
 from simbattle.exact.counting import count_layouts
 from simbattle.exact.optimal.layouts import EXACT_PLACEMENTS, Layouts, layout_weights, mask_of
-from simbattle.exact.optimal.search import UNBOUNDED, MemoFull, Search
+from simbattle.exact.optimal.search import UNBOUNDED, MemoFull, Solver
 from simbattle.game.cells import Cell, Layout
 from simbattle.game.rules import Rules
 from simbattle.waits import waiting
@@ -48,12 +48,12 @@ def perfect_play(rules: Rules) -> PerfectPlay:
             f"{rules.placement} placement gives these layouts chances too fine for optimal to add "
             'exactly. Try `placement="uniform"`.'
         )
-    search = Search(Layouts(rules, weights), grid_for(rules))
+    solver = Solver(Layouts(rules, weights), grid_for(rules))
     games = [Game(rules, layout) for layout in weights]
     pending = [list(range(len(games)))]
     while pending:
         alike = pending.pop()  # the games that have all had the same answers
-        cell = _best_shot(search, alike, games[alike[0]])
+        cell = _best_shot(solver, alike, games[alike[0]])
         by_view = defaultdict(list)
         for index in alike:
             games[index].fire(cell)
@@ -84,14 +84,14 @@ def check_solvable(rules: Rules) -> None:
         raise InputError(f"{_LIMIT}, and these rules have {layouts:,} layouts. {_FIX}")
 
 
-def _best_shot(search: Search, layouts: list[int], game: Game) -> Cell:
+def _best_shot(solver: Solver, layouts: list[int], game: Game) -> Cell:
     while True:
         try:
-            index = search.best_shot(layouts, mask_of(game.view.open))
+            index = solver.best_shot(layouts, mask_of(game.view.open))
             return Cell(*divmod(index, game.rules.width))
         except MemoFull:
-            if search.slots >= _MAX_SLOTS:
+            if solver.slots >= _MAX_SLOTS:
                 raise InputError(
-                    f"optimal gave up after {search.remembered:,} positions. {_FIX}"
+                    f"optimal gave up after {solver.remembered:,} positions. {_FIX}"
                 ) from None
-            search.grow()
+            solver.grow()

@@ -4,7 +4,7 @@ A set of cells is a plain integer here, with the bit `row * width + column` for 
 """
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any
@@ -13,11 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simbattle.engine.game import Game
-from simbattle.engine.tables import grid_for
+from simbattle.engine.placement import ship_in_turn, ways_to_place
+from simbattle.engine.tables import CompiledRules, Tables, grid_for, tables_for
 from simbattle.game.cells import Cell, Layout
 from simbattle.game.numbering import positions_for
 from simbattle.game.rules import Rules
 from simbattle.game.view import Shot
+from simbattle.jit.kernels import Kernel
 from simbattle.jit.structs import Struct
 
 EXACT_PLACEMENTS = "uniform", "sequential", "shortest-first"
@@ -26,30 +28,38 @@ BYTES = 8
 
 def layout_weights(rules: Rules) -> dict[Layout, int]:
     """Whole numbers in proportion to the layouts' chances under one of `EXACT_PLACEMENTS`."""
-    numbering = positions_for(rules)
-    lengths = rules.fleet[::-1] if rules.placement == "shortest-first" else rules.fleet
-    least_gap = 1 if rules.touching else 2
-    chances: dict[frozenset[int], Any] = {frozenset(): Fraction(1)}
-    for length in lengths:
-        earlier, chances = chances, Counter()
-        for placed, chance in earlier.items():
-            ships = numbering.layout(placed)
-            legal = [
-                position
-                for position in numbering.spans[length]
-                if all(numbering.ships[position].gap(ship) >= least_gap for ship in ships)
-            ]
-            for position in legal:
-                chances[placed | {position}] += chance / (
-                    1 if rules.placement == "uniform" else len(legal)
-                )
+    tables = tables_for(rules)
+    chances: dict[Layout, Fraction] = defaultdict(Fraction)
+    for fleet in _legal_fleets(tables):
+        chances[tables.layout(sorted(fleet))] += Fraction(1, _ways_to_place(tables.struct, fleet))
     scale = Fraction(
         math.lcm(*(chance.denominator for chance in chances.values())),
         math.gcd(*(chance.numerator for chance in chances.values())),
     )
-    return {
-        numbering.layout(sorted(placed)): int(chance * scale) for placed, chance in chances.items()
-    }
+    return {layout: int(chance * scale) for layout, chance in chances.items()}
+
+
+def _legal_fleets(tables: Tables) -> NDArray[np.int32]:
+    """Every fleet that can be drawn, so a layout comes once for each order of its equal ships."""
+    rules, spans = tables.rules, positions_for(tables.rules).spans
+    covers = [frozenset(ship.cells) for ship in tables.positions]
+    blocks = [frozenset(rules.blocked_by(ship)) for ship in tables.positions]
+    turns = [ship_in_turn(tables.struct, turn) for turn in range(len(rules.fleet))]
+    fleets: list[tuple[int, ...]] = [()]
+    for ship in turns:
+        fleets = [
+            (*placed, position)
+            for placed in fleets
+            for position in spans[rules.fleet[ship]]
+            if all(covers[position].isdisjoint(blocks[other]) for other in placed)
+        ]
+    return np.array(fleets, np.int32).take(np.argsort(turns), axis=1)
+
+
+@Kernel
+def _ways_to_place(rules: CompiledRules, fleet: Any) -> int:
+    """On boards this small the float is exact."""
+    return int(ways_to_place(rules, fleet, 0, rules.board))
 
 
 def mask_of(board: NDArray[np.bool_]) -> int:
@@ -68,8 +78,7 @@ class Layouts(Struct):
         self.symmetries = len(images)
         self.shows_numbers = rules.shows_numbers
         self.named_hits = rules.named_hits
-        # Only then can a sinking leave it open which hits were the ship's.
-        self.order_tells = rules.touching and rules.shows_sinkings and not rules.shows_outline
+        self.sinkings_leave_doubt = rules.sinkings_leave_doubt
         self.weights = np.array(list(weights.values()), np.int64)
 
         # By symmetry, layout and ship. The first symmetry changes nothing.
@@ -85,7 +94,7 @@ class Layouts(Struct):
         self.images = (padded.reshape(len(images), BYTES, 8) @ bits.T).ravel()
 
         # By shot: a number for the answer, the cells that it closes, and those that it numbers.
-        self.answers, self.closes, self.numbers = np.array(list(_outcomes(rules, weights))).T.copy()
+        self.answers, self.closes, self.numbers = np.array(list(_answers(rules, weights))).T.copy()
         super().__init__(grid_for(rules))
 
 
@@ -104,20 +113,20 @@ def _identities(ships: NDArray[np.int64]) -> NDArray[np.uint64]:
     return np.random.PCG64(0).random_raw(len(rows))[np.unique(rows, axis=0, return_inverse=True)[1]]
 
 
-def _outcomes(rules: Rules, layouts: Iterable[Layout]) -> Iterator[tuple[int, int, int]]:
+def _answers(rules: Rules, layouts: Iterable[Layout]) -> Iterator[tuple[int, int, int]]:
     game = Game(rules, next(iter(layouts)))
     answers: dict[Shot, int] = {}
 
-    def outcome(layout: Layout, earlier: list[Cell], cell: Cell) -> tuple[int, int, int]:
+    def ask(layout: Layout, earlier: list[Cell], cell: Cell) -> tuple[int, int, int]:
         game.restart(layout)
         for each in earlier:
             game.fire(each)
-        answer = answers.setdefault(game.fire(cell).naming(None), len(answers))
+        answer = answers.setdefault(game.fire(cell)._replace(struck=None), len(answers))
         return answer, mask_of(~game.view.open), mask_of(game.view.numbers >= 0)
 
     for layout in layouts:
         ship_at = {cell: ship.cells for ship in layout for cell in ship.cells}
         for cell in map(Cell._make, np.ndindex(rules.shape)):
             others = [each for each in ship_at.get(cell, ()) if each != cell]
-            yield (first := outcome(layout, [], cell))
-            yield outcome(layout, others, cell) if others else first
+            yield (first := ask(layout, [], cell))
+            yield ask(layout, others, cell) if others else first

@@ -7,13 +7,13 @@ mirror images share.
 
 from typing import Any
 
-import numba
 import numpy as np
 
 from simbattle.exact.optimal.layouts import BYTES, Layouts
 from simbattle.jit.bits import first, rest
 from simbattle.jit.grid import Grid
 from simbattle.jit.kernels import Kernel, inlined, routine
+from simbattle.jit.routines import recursive
 from simbattle.jit.streams import draw
 from simbattle.jit.structs import Struct
 
@@ -26,7 +26,7 @@ class MemoFull(Exception):
     """Call `grow`, and ask again: nothing that was worked out is lost."""
 
 
-class Search(Struct):
+class Solver(Struct):
     """Each depth has a row in the arrays. A position's layouts are a stretch of its row."""
 
     def __init__(self, layouts: Layouts, grid: Grid) -> None:
@@ -58,47 +58,47 @@ class Search(Struct):
 
 
 @Kernel
-def _solve(search: Search, members: int, open_cells: int) -> int:
-    return _fewest_misses(search, _signed(0), _signed(0), members, open_cells, _signed(UNBOUNDED))
+def _solve(solver: Solver, members: int, open_cells: int) -> int:
+    return _fewest_misses(solver, _signed(0), _signed(0), members, open_cells, _signed(UNBOUNDED))
 
 
-@numba.njit(_nrt=False, error_model="numpy")  # a `routine` can't call itself
+@recursive
 def _fewest_misses(
-    search: Search, depth: int, start: int, stop: int, open_cells: int, limit: int
+    solver: Solver, depth: int, start: int, stop: int, open_cells: int, limit: int
 ) -> int:
     """Exact if that is below `limit`; otherwise a lower bound that isn't."""
-    layouts, below = search.layouts, (depth + 1) * search.layouts.count
-    live, afloat, weight = _survey(search, start, stop, open_cells)
+    layouts, below = solver.layouts, (depth + 1) * solver.layouts.count
+    live, afloat, weight = _survey(solver, start, stop, open_cells)
     if depth and (not live or stop - start == 1):
         return 0
-    slot = _slot(search, _hash(search, start, stop, open_cells, live, afloat))
-    bound = search.memo[slot] >> 1
-    if depth and search.memo[slot] and (search.memo[slot] & 1 or bound >= limit):
+    slot = _slot(solver, _hash(solver, start, stop, open_cells, live, afloat))
+    bound = solver.memo[slot] >> 1
+    if depth and solver.memo[slot] and (solver.memo[slot] & 1 or bound >= limit):
         return bound
 
-    if depth and not search.memo[slot] and afloat > 1 and not layouts.shows_numbers:
+    if depth and not solver.memo[slot] and afloat > 1 and not layouts.shows_numbers:
         # Being told where one ship lies can't do harm.
-        groups, begin = _split_by_ship(search, start, stop, open_cells, below), below
+        groups, begin = _split_by_ship(solver, start, stop, open_cells, below), below
         for group in range(below, below + groups):
-            end, ship = search.group_ends[group], _first_afloat(search, begin, open_cells)
+            end, ship = solver.group_ends[group], _first_afloat(solver, begin, open_cells)
             bound += _fewest_misses(
-                search, depth + 1, begin, end, open_cells & ~ship, _signed(UNBOUNDED)
+                solver, depth + 1, begin, end, open_cells & ~ship, _signed(UNBOUNDED)
             )
             begin = end
-        search.memo[slot] = 2 * bound + (groups == 1)
+        solver.memo[slot] = 2 * bound + (groups == 1)
         if groups == 1 or bound >= limit:
             return bound
 
     row = depth * layouts.cell_count
-    shots = _list_shots(search, row, start, stop, open_cells, live, afloat)
-    bound = max(bound, _misses_before_a_hit(search, row, shots, weight))
+    shots = _list_shots(solver, row, start, stop, open_cells, live, afloat)
+    bound = max(bound, _misses_before_a_hit(solver, row, shots, weight))
     best = bound if bound >= limit else UNBOUNDED
     for rank in range(row, row + shots):
         if best <= bound:
             break
-        cell, target = search.shots[rank], min(best, limit)
-        misses = weight - search.hit_weights[row + cell]
-        groups = _split_by_answer(search, start, stop, open_cells, cell, below)
+        cell, target = solver.shots[rank], min(best, limit)
+        misses = weight - solver.hit_weights[row + cell]
+        groups = _split_by_answer(solver, start, stop, open_cells, cell, below)
         if groups == 1 and misses == weight:
             continue
         # The quick bound of each answer comes first, and may spare the search of all.
@@ -107,26 +107,29 @@ def _fewest_misses(
             for group in range(below, below + groups):
                 if misses >= target:
                     break
-                misses -= search.group_misses[group] * thorough
-                end, still_open = search.group_ends[group], _after(search, begin, open_cells, cell)
-                search.group_misses[group] = _fewest_misses(
-                    search, depth + 1, begin, end, still_open, (target - misses) * thorough
+                enough = _signed(0)
+                if thorough:
+                    misses -= solver.group_misses[group]
+                    enough = target - misses
+                end, still_open = solver.group_ends[group], _after(solver, begin, open_cells, cell)
+                solver.group_misses[group] = _fewest_misses(
+                    solver, depth + 1, begin, end, still_open, enough
                 )
-                misses, begin = misses + search.group_misses[group], end
+                misses, begin = misses + solver.group_misses[group], end
         if misses < best:
             best = misses
             if depth == 0:
-                search.first_shot = cell
-    search.memo[slot] = 2 * max(best, bound) + (best < limit)
+                solver.first_shot = cell
+    solver.memo[slot] = 2 * max(best, bound) + (best < limit)
     return max(best, bound)
 
 
 @inlined
-def _survey(search: Search, start: int, stop: int, open_cells: int) -> tuple[int, int, int]:
+def _survey(solver: Solver, start: int, stop: int, open_cells: int) -> tuple[int, int, int]:
     """The open cells where a ship may be, the most ships that may be afloat, and the weight."""
-    layouts, live, most_afloat, weight = search.layouts, 0, 0, 0
+    layouts, live, most_afloat, weight = solver.layouts, 0, 0, 0
     for member in range(start, stop):
-        layout, afloat = search.members[member], 0
+        layout, afloat = solver.members[member], 0
         for ship in range(layouts.ship_count):
             afloat += layouts.ships[layout * layouts.ship_count + ship] & open_cells != 0
         live |= layouts.cells[layout]
@@ -135,8 +138,8 @@ def _survey(search: Search, start: int, stop: int, open_cells: int) -> tuple[int
 
 
 @inlined
-def _hash(search: Search, start: int, stop: int, open_cells: int, live: int, afloat: int) -> int:
-    layouts, least, symmetry = search.layouts, UNBOUNDED, 0
+def _hash(solver: Solver, start: int, stop: int, open_cells: int, live: int, afloat: int) -> int:
+    layouts, least, symmetry = solver.layouts, UNBOUNDED, 0
     cells = open_cells if layouts.shows_numbers else live
     for each in range(layouts.symmetries):
         image = 0
@@ -146,7 +149,7 @@ def _hash(search: Search, start: int, stop: int, open_cells: int, live: int, afl
             least, symmetry = image, each
     key = draw(least, 1)
     for member in range(start, stop):
-        layout = search.members[member]
+        layout = solver.members[member]
         mirrored = symmetry * layouts.count + layout
         if afloat > 1 or layouts.shows_numbers:
             key += layouts.identities[mirrored]
@@ -156,44 +159,44 @@ def _hash(search: Search, start: int, stop: int, open_cells: int, live: int, afl
 
 
 @inlined
-def _slot(search: Search, key: int) -> int:
+def _slot(solver: Solver, key: int) -> int:
     """Where the memo has the position's bound, which is 0 if it is new."""
-    slot = _find(search, key)
-    if not search.memo[slot]:
-        if 4 * search.remembered >= 3 * search.slots:
+    slot = _find(solver, key)
+    if not solver.memo[slot]:
+        if 4 * solver.remembered >= 3 * solver.slots:
             raise MemoFull
-        search.memo[slot] = key
-        search.remembered += 1
+        solver.memo[slot] = key
+        solver.remembered += 1
     return slot + 1
 
 
 @inlined
-def _find(search: Search, key: int) -> int:
-    last = 2 * search.slots - 2
+def _find(solver: Solver, key: int) -> int:
+    last = 2 * solver.slots - 2
     slot = key >> 16 & last
-    while search.memo[slot] and search.memo[slot] != key:
+    while solver.memo[slot] and solver.memo[slot] != key:
         slot = slot + 2 & last
     return slot
 
 
 @Kernel
-def _refill(search: Search, old: Any) -> None:
+def _refill(solver: Solver, old: Any) -> None:
     for entry in range(0, len(old), 2):
         if old[entry]:
-            slot = _find(search, old[entry])
-            search.memo[slot], search.memo[slot + 1] = old[entry], old[entry + 1]
+            slot = _find(solver, old[entry])
+            solver.memo[slot], solver.memo[slot + 1] = old[entry], old[entry + 1]
 
 
 @routine
 def _list_shots(
-    search: Search, row: int, start: int, stop: int, open_cells: int, live: int, afloat: int
+    solver: Solver, row: int, start: int, stop: int, open_cells: int, live: int, afloat: int
 ) -> int:
     """Fill the row's `hit_weights` and `shots`, and return how many shots are worth trying."""
-    layouts, weights, implied = search.layouts, search.hit_weights, search.implied
+    layouts, weights, implied = solver.layouts, solver.hit_weights, solver.implied
     for cell in range(layouts.cell_count):
         weights[row + cell], implied[cell] = 0, live
     for member in range(start, stop):
-        layout = search.members[member]
+        layout = solver.members[member]
         cells = layouts.cells[layout] & open_cells
         while cells:
             weights[row + first(cells)] += layouts.weights[layout]
@@ -201,7 +204,7 @@ def _list_shots(
             cells = rest(cells)
     # A cell that is hit whenever another is can go before it, so a sure hit goes before all.
     # That fails where the order changes what is told: by a number, or by which shot sinks a ship.
-    in_any_order = not layouts.shows_numbers and (afloat == 1 or not layouts.order_tells)
+    in_any_order = not layouts.shows_numbers and (afloat == 1 or not layouts.sinkings_leave_doubt)
     cells, shots = open_cells if layouts.shows_numbers else live, 0
     while cells:
         cell, cells = first(cells), rest(cells)
@@ -212,26 +215,26 @@ def _list_shots(
             rivals = rest(rivals)
         if not rivals:
             rank, shots = row + shots, shots + 1
-            while rank > row and weights[row + search.shots[rank - 1]] < weights[row + cell]:
-                search.shots[rank], rank = search.shots[rank - 1], rank - 1
-            search.shots[rank] = cell
+            while rank > row and weights[row + solver.shots[rank - 1]] < weights[row + cell]:
+                solver.shots[rank], rank = solver.shots[rank - 1], rank - 1
+            solver.shots[rank] = cell
     return shots
 
 
 @inlined
-def _misses_before_a_hit(search: Search, row: int, shots: int, weight: int) -> int:
+def _misses_before_a_hit(solver: Solver, row: int, shots: int, weight: int) -> int:
     """At best, the likeliest cells share no layout. Numbers could steer all but the first."""
     misses = 0
-    for rank in range(row, row + (1 if search.layouts.shows_numbers else shots)):
-        weight -= search.hit_weights[row + search.shots[rank]]
+    for rank in range(row, row + (1 if solver.layouts.shows_numbers else shots)):
+        weight -= solver.hit_weights[row + solver.shots[rank]]
         misses += max(weight, 0)
     return misses
 
 
 @inlined
-def _first_afloat(search: Search, member: int, open_cells: int) -> int:
-    layouts = search.layouts
-    ships = search.members[member] * layouts.ship_count
+def _first_afloat(solver: Solver, member: int, open_cells: int) -> int:
+    layouts = solver.layouts
+    ships = solver.members[member] * layouts.ship_count
     for ship in range(ships, ships + layouts.ship_count):
         if layouts.ships[ship] & open_cells:
             return layouts.ships[ship]
@@ -245,26 +248,26 @@ def _shot(layouts: Layouts, layout: int, open_cells: int, cell: int) -> int:
 
 
 @inlined
-def _after(search: Search, member: int, open_cells: int, cell: int) -> int:
-    layouts = search.layouts
-    return open_cells & ~layouts.closes[_shot(layouts, search.members[member], open_cells, cell)]
+def _after(solver: Solver, member: int, open_cells: int, cell: int) -> int:
+    layouts = solver.layouts
+    return open_cells & ~layouts.closes[_shot(layouts, solver.members[member], open_cells, cell)]
 
 
 @routine
-def _split_by_ship(search: Search, start: int, stop: int, open_cells: int, row: int) -> int:
+def _split_by_ship(solver: Solver, start: int, stop: int, open_cells: int, row: int) -> int:
     for member in range(start, stop):
-        ship = _first_afloat(search, member, open_cells)
-        search.labels[member - start] = _with_ending(search, member, ship, open_cells & ~ship)
-    return _group(search, start, stop, row)
+        ship = _first_afloat(solver, member, open_cells)
+        solver.labels[member - start] = _with_ending(solver, member, ship, open_cells & ~ship)
+    return _group(solver, start, stop, row)
 
 
 @routine
 def _split_by_answer(
-    search: Search, start: int, stop: int, open_cells: int, cell: int, row: int
+    solver: Solver, start: int, stop: int, open_cells: int, cell: int, row: int
 ) -> int:
-    layouts = search.layouts
+    layouts = solver.layouts
     for member in range(start, stop):
-        layout = search.members[member]
+        layout = solver.members[member]
         shot = _shot(layouts, layout, open_cells, cell)
         label, numbered = layouts.answers[shot], layouts.numbers[shot] & open_cells
         if layouts.named_hits:  # a name tells which earlier hits were on the same ship
@@ -272,20 +275,20 @@ def _split_by_answer(
         while numbered:  # opened water shows what a miss there would
             miss = _shot(layouts, layout, open_cells, first(numbered))
             label, numbered = _signed(draw(label, layouts.answers[miss])), rest(numbered)
-        search.labels[member - start] = _with_ending(search, member, label, open_cells ^ 1 << cell)
-    return _group(search, start, stop, row)
+        solver.labels[member - start] = _with_ending(solver, member, label, open_cells ^ 1 << cell)
+    return _group(solver, start, stop, row)
 
 
 @inlined
-def _with_ending(search: Search, member: int, label: int, open_cells: int) -> int:
+def _with_ending(solver: Solver, member: int, label: int, open_cells: int) -> int:
     """A game that ends is told apart from one that goes on, even if no sinking is announced."""
-    return 2 * label + (search.layouts.cells[search.members[member]] & open_cells == 0)
+    return 2 * label + (solver.layouts.cells[solver.members[member]] & open_cells == 0)
 
 
 @inlined
-def _group(search: Search, start: int, stop: int, row: int) -> int:
+def _group(solver: Solver, start: int, stop: int, row: int) -> int:
     """Copy the members to `row`, those with one label together, and return how many groups."""
-    labels, members, groups, done = search.labels, search.members, 0, 0
+    labels, members, groups, done = solver.labels, solver.members, 0, 0
     for place in range(stop - start):
         members[row + place] = members[start + place]
     while done < stop - start:
@@ -298,5 +301,5 @@ def _group(search: Search, start: int, stop: int, row: int) -> int:
                     members[row + place],
                 )
                 done += 1
-        search.group_ends[row + groups], groups = row + done, groups + 1
+        solver.group_ends[row + groups], groups = row + done, groups + 1
     return groups

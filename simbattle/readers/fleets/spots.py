@@ -33,20 +33,14 @@ class Spots:
                 rank,
                 numbers[ship],
                 ship.length,
-                self._bits(ship, margin=0),
-                self._bits(ship, margin=0 if rules.touching else 1),
+                self._bits(ship.cells),
+                self._bits(rules.blocked_by(ship)),
             )
             for rank, ship in enumerate(ordered)
         }
 
-    def _bits(self, ship: Ship, margin: int) -> int:
-        height, width = self.rules.shape
-        first = Cell(max(ship.first.row - margin, 0), max(ship.first.column - margin, 0))
-        last = Cell(
-            min(ship.last.row + margin, height - 1), min(ship.last.column + margin, width - 1)
-        )
-        row = (2 << last.column) - (1 << first.column)
-        return sum(row << (width * number) for number in range(first.row, last.row + 1))
+    def _bits(self, cells: list[Cell]) -> int:
+        return sum(1 << (row * self.rules.width + column) for row, column in cells)
 
     def legal(self, spots: Iterable[Spot]) -> Fleet | None:
         """The fleet on these spots, if it is the rules' own and legally placed."""

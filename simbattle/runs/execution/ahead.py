@@ -21,8 +21,8 @@ def compiling(setups: Iterable[Setup], others: Iterable[Job]) -> Iterator[Event]
 
     Yields an event that is set once there is a worker. It lasts no longer than the block.
     """
-    # `optimal` is made ready by solving the game, which no cache hands over.
-    built_in = (s for s in setups if s.bot.traits.fixed and s.bot.spec != "optimal")
+    # Perfect play is made ready by solving the game, which no cache hands over.
+    built_in = (s for s in setups if s.bot.traits.fixed and not s.bot.traits.perfect)
     later = list(dict.fromkeys(Setup(setup.rules, setup.bot) for setup in built_in))[1:]
     jobs: list[Job] = [*(partial(_compile, setup) for setup in reversed(later)), *others]
     has_worker = Event()

@@ -8,6 +8,7 @@ import numpy as np
 
 from simbattle.bots.interface import Bot, Player
 from simbattle.errors import BotError, RunError
+from simbattle.game.outcomes import Outcome
 from simbattle.game.rules import Rules
 from simbattle.runs.batches import Batch, joined
 from simbattle.runs.setup import Setup
@@ -96,14 +97,16 @@ def _play(player: Player, setup: Setup, start: int, stop: int, with_cells: bool)
     from simbattle.engine.tables import tables_for
 
     rules, fleets = setup.rules, setup.fleets_of(start, stop)
-    if not with_cells:
-        return Batch(player.play(setup.seed, start, fleets).astype(np.int16))
-    log = np.zeros((len(fleets), rules.cells), np.int16)
-    shots = player.play(setup.seed, start, fleets, log).astype(np.int16)
+    log = np.zeros((len(fleets), rules.cells), np.int16) if with_cells else None
+    shots, outcomes = player.play(setup.seed, start, fleets, log)
+    all_finished = (outcomes == Outcome.FINISHED.value).all()
+    batch = Batch(shots.astype(np.int16), outcomes=None if all_finished else outcomes)
+    if log is None:
+        return batch
     grid = tables_for(rules).grid
     rows, columns = np.divmod(np.arange(grid.size, dtype=np.uint16), grid.stride)
     fired = log[np.arange(rules.cells) < shots[:, np.newaxis]]
-    return Batch(shots, (rows * rules.width + columns)[fired])
+    return batch._replace(cells=(rows * rules.width + columns)[fired])
 
 
 _players: dict[tuple[str, int], ChunkPlayer] = {}

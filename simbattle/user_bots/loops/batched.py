@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.engine.game import Board, index_of, is_open, set_up, take_shot
+from simbattle.engine.game import CompiledGame, index_of, is_open, set_up, take_shot
+from simbattle.engine.referee import is_over, outcome_of
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError
 from simbattle.game.view import ARRAYS
@@ -69,20 +70,22 @@ class BatchedLoop:
         self.marks = np.zeros((ROWS, *buffer.rules.shape), np.uint8)
         self.struck = np.zeros(self.marks.shape, np.int8)
         self.afloat = np.zeros(ROWS, np.int64)
-        self._boards: list[Board] = []
+        self._boards: list[CompiledGame] = []
         self._addresses = np.zeros(ROWS, np.int64)
         self._add_boards(1)
         buffer.at_once[...] = ROWS
         # Compiled now, while no clock runs.
         state, rows = (self._boards[0], self._addresses, self.afloat), np.zeros(0, np.int64)
         self._set_up = partial(_set_up.compiled_for(*state, rows, buffer.fleets), *state)
-        marking = (rows, np.zeros((0, 2), np.int64), buffer.log, buffer.shots)
+        marking = (rows, np.zeros((0, 2), np.int64), buffer.log, buffer.shots, buffer.outcomes)
         self._fire = partial(_fire.compiled_for(*state, *marking), *state)
 
     def _add_boards(self, wanted: int) -> None:
         tables = tables_for(self.buffer.rules)
         for row in range(len(self._boards), wanted):
-            self._boards.append(Board(tables, self.marks[row].ravel(), self.struck[row].ravel()))
+            self._boards.append(
+                CompiledGame(tables, self.marks[row].ravel(), self.struck[row].ravel())
+            )
             self._addresses[row] = self._boards[row]._address
             self.buffer.now[ROW] = row  # this is slow, and mustn't look like a bot that hangs
 
@@ -101,7 +104,7 @@ class BatchedLoop:
             rng = BatchedGenerator(buffer.seeds[rows], shots, self._order)
             cells = _checked(self._bot(Views(self, rows, shots), rng), len(rows))
             rows = rows.copy()
-            if (left := self._fire(rows, cells, buffer.log, buffer.shots)) < 0:
+            if (left := self._fire(rows, cells, buffer.log, buffer.shots, buffer.outcomes)) < 0:
                 buffer.now[:] = rows[~left], 1, shots
                 raise illegal_shot(buffer, *cells[~left])
             rows, shots = rows[:left], shots + 1
@@ -135,7 +138,7 @@ def _checked(answer: Any, games: int) -> NDArray[np.int64]:
 
 
 @Kernel
-def _set_up(like: Board, addresses: Any, afloat: Any, rows: Any, fleets: Any) -> None:
+def _set_up(like: CompiledGame, addresses: Any, afloat: Any, rows: Any, fleets: Any) -> None:
     for row in rows:
         board = at_address(like, addresses[row])
         set_up(board, fleets[row])
@@ -144,7 +147,14 @@ def _set_up(like: Board, addresses: Any, afloat: Any, rows: Any, fleets: Any) ->
 
 @Kernel
 def _fire(
-    like: Board, addresses: Any, afloat: Any, rows: Any, cells: Any, log: Any, shots: Any
+    like: CompiledGame,
+    addresses: Any,
+    afloat: Any,
+    rows: Any,
+    cells: Any,
+    log: Any,
+    shots: Any,
+    outcomes: Any,
 ) -> int:
     """Moves the games that go on to the front of `rows`, and returns how many they are.
 
@@ -160,7 +170,9 @@ def _fire(
         log[row, board.knowledge.shots] = index_of(board, *cell)
         take_shot(board, *cell)
         afloat[row], shots[row] = board.knowledge.afloat, board.knowledge.shots
-        if board.secret.ships_left:
+        if is_over(board.secret):
+            outcomes[row] = outcome_of(board.secret)
+        else:
             rows[left] = row
             left += 1
     return left

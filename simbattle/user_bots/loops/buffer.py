@@ -25,6 +25,7 @@ class GameBuffer:
                 ("seeds", np.int64, (ROWS,)),
                 ("fleets", np.int32, (ROWS, len(rules.fleet))),
                 ("shots", np.int32, (ROWS,)),
+                ("outcomes", np.uint8, (ROWS,)),
                 ("log", np.int16, (ROWS, rules.cells)),
             ]
         )
@@ -33,7 +34,8 @@ class GameBuffer:
     def move_to(self, memory: Any) -> None:
         self.memory, fields = memory, np.ndarray((), self._layout, memory)
         self.now, self.seeds, self.fleets = fields["now"], fields["seeds"], fields["fleets"]
-        self.shots, self.log, self.at_once = fields["shots"], fields["log"], fields["at_once"]
+        self.shots, self.outcomes, self.log = fields["shots"], fields["outcomes"], fields["log"]
+        self.at_once = fields["at_once"]
 
 
 class Loop(Protocol):

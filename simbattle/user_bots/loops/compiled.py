@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from simbattle.engine.game import Board, index_of, is_open, place_of, set_up, take_shot
+from simbattle.engine.game import CompiledGame, index_of, is_open, place_of, set_up, take_shot
+from simbattle.engine.referee import is_over, outcome_of
 from simbattle.engine.tables import Tables, tables_for
 from simbattle.game.rules import Rules
 from simbattle.game.view import BY_MARK
@@ -67,9 +68,9 @@ class CompiledLoop:
         tables, view_type = tables_for(buffer.rules), _view_type(buffer.rules, kind_of(bot).memory)
         self._buffer, self._code = buffer, MachineCode(bot.__wrapped__, options, view_type)
         view = np.zeros((), view_type.layout)
-        board = Board(tables, np.zeros(buffer.rules.cells, np.uint8), view["struck"].ravel())
+        board = CompiledGame(tables, np.zeros(buffer.rules.cells, np.uint8), view["struck"].ravel())
         state = board, ViewMemory(tables, view, self._code), buffer.now, buffer.seeds, buffer.fleets
-        state += buffer.shots, buffer.log  # type: ignore[assignment]
+        state += buffer.shots, buffer.outcomes, buffer.log  # type: ignore[assignment]
         self._play = partial(_play.compiled_for(*state, 0, 0), *state)
 
     def play(self, start: int, stop: int) -> None:
@@ -83,12 +84,13 @@ class CompiledLoop:
 
 @Kernel
 def _play(
-    shared_board: Board,
+    shared_board: CompiledGame,
     shared_view: ViewMemory,
     now: Any,
     seeds: Any,
     fleets: Any,
     shots: Any,
+    outcomes: Any,
     log: Any,
     start: int,
     stop: int,
@@ -101,7 +103,7 @@ def _play(
         set_up(board, fleets[game])
         _show_start(board, view, seeds[game])
         now[ROW], shot = game, 0
-        while board.secret.ships_left:
+        while not is_over(board.secret):
             now[SHOT] = view.counts[_SHOTS] = shot
             row, column = call_bot(view.function, view.address, view.rng)
             if not is_open(board, row, column):
@@ -116,12 +118,12 @@ def _play(
             if board.knowledge.afloat != afloat:
                 _show_afloat(board, view)
             shot += 1
-        shots[game] = shot
+        shots[game], outcomes[game] = shot, outcome_of(board.secret)
     return True, 0, 0
 
 
 @inlined
-def _show_start(board: Board, view: ViewMemory, seed: int) -> None:
+def _show_start(board: CompiledGame, view: ViewMemory, seed: int) -> None:
     for array in range(_ARRAYS):
         value = _VALUES[board.marks[0], array]
         for place in range(array * view.cells, (array + 1) * view.cells):
@@ -136,14 +138,14 @@ def _show_start(board: Board, view: ViewMemory, seed: int) -> None:
 
 
 @inlined
-def _show_cell(board: Board, view: ViewMemory, place: int) -> None:
+def _show_cell(board: CompiledGame, view: ViewMemory, place: int) -> None:
     mark = board.marks[place]
     for array in range(_ARRAYS):
         view.arrays[array * view.cells + place] = _VALUES[mark, array]
 
 
 @inlined
-def _show_afloat(board: Board, view: ViewMemory) -> None:
+def _show_afloat(board: CompiledGame, view: ViewMemory) -> None:
     ships, count = board.knowledge.afloat, 0
     while ships:
         view.afloat[count] = board.rules.lengths[first(ships)]

@@ -9,6 +9,7 @@ from simbattle.engine.game import refusal
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError
 from simbattle.game.cells import Cell
+from simbattle.game.outcomes import Results
 from simbattle.jit.kernels import Kernel
 from simbattle.jit.streams import BOT_STREAM, CERTAIN, below, draw, stream_key
 from simbattle.user_bots.loops.buffer import GAMES, ROW, ROWS, SHOT, GameBuffer, Loop
@@ -21,8 +22,8 @@ class UserPlayer:
 
     def play(
         self, seed: int, first_game: int, fleets: NDArray[np.int32], log: NDArray | None = None
-    ) -> NDArray[np.int32]:
-        buffer, shots = self._buffer, np.empty(len(fleets), np.int32)
+    ) -> Results:
+        buffer, results = self._buffer, Results.blank(len(fleets))
         for start in range(0, len(fleets), ROWS):
             games = min(ROWS, len(fleets) - start)
             buffer.fleets[:games] = fleets[start : start + games]
@@ -36,8 +37,9 @@ class UserPlayer:
             finally:
                 if log is not None:
                     log[start : start + games] = buffer.log[:games]
-            shots[start : start + games] = buffer.shots[:games]
-        return shots
+            results.shots[start : start + games] = buffer.shots[:games]
+            results.outcomes[start : start + games] = buffer.outcomes[:games]
+        return results
 
     def _play(self, start: int, stop: int) -> None:
         buffer = self._buffer

@@ -40,7 +40,7 @@ class SteppingLoop:
                     raise BotError(str(error)) from None
                 log[shots] = cell[0] * stride + cell[1]
                 now[SHOT] = shots = shots + 1
-            buffer.shots[row] = shots
+            buffer.shots[row], buffer.outcomes[row] = shots, game.outcome
             self._end()
 
     def _begin(self, seed: int) -> Callable[[], tuple[int, int]]:

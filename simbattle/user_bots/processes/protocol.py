@@ -59,7 +59,7 @@ _lengths_json = _remembered(_json)
 
 @_remembered
 def _shot_json(shot: Shot, name: str | None) -> bytes:
-    return _json(shot._asdict() | {"struck": shot.struck, "name": name})
+    return _json(shot._asdict() | {"name": name})
 
 
 def _parse_answer(rules: Rules, line: bytes) -> Cell:

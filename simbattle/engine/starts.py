@@ -1,8 +1,14 @@
 """The positions that one ship can take among some free cells, as bitboards of first cells."""
 
 from simbattle.engine.tables import CompiledRules
-from simbattle.jit.bits import Bits, count, first, nothing, nth, stride
+from simbattle.jit.bits import Bits, count, earlier, first, nothing, nth, stride
 from simbattle.jit.kernels import inlined
+
+
+@inlined
+def one_longer(starts: Bits, step: int) -> Bits:
+    """From where a ship can start, lying along `step`, to where one a cell longer can."""
+    return starts & earlier(starts, step)
 
 
 @inlined
@@ -10,8 +16,7 @@ def starts_within(free: Bits, length: int) -> tuple[Bits, Bits]:
     """Where a ship can start, lying across and lying down. A one-cell ship lies across."""
     across = down = free
     for _ in range(length - 1):
-        across &= across >> 1
-        down &= down >> stride(free)
+        across, down = one_longer(across, 1), one_longer(down, stride(free))
     return across, down if length > 1 else nothing(free)
 
 

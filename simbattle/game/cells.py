@@ -97,19 +97,25 @@ def parse_cell(text: str, width: int, height: int, coordinates: str | None = Non
 
 def numbered_cell(one: int, other: int, width: int, height: int, coordinates: str | None) -> Cell:
     """The cell that two bare numbers name."""
+    cells = {}
+    for way in [coordinates] if coordinates else COORDINATES:
+        first = _first_number(way)
+        row, column = (other, one) if way.startswith("xy") else (one, other)
+        if 0 <= row - first < height and 0 <= column - first < width:
+            cells[way] = Cell(row - first, column - first)
     if coordinates is None:
+        readings = ", ".join(f"{cell} by {way}" for way, cell in cells.items())
         raise InputError(
-            f"the cell {one},{other} could be x,y or row,column, counted from 0 or from 1. Say "
-            'which with `coordinates="xy0"`, or xy1, rowcol0 or rowcol1.'
+            f"the cell {one},{other} could be x,y or row,column, counted from 0 or from 1: "
+            f"{readings or 'each is off the board'}. Say which with "
+            f'`coordinates="{next(iter(cells), "xy0")}"`, or write cells with letters: A1-A5.'
         )
-    first = _first_number(coordinates)
-    row, column = (other, one) if coordinates.startswith("xy") else (one, other)
-    if not (0 <= row - first < height and 0 <= column - first < width):
+    if not cells:
         raise InputError(
             f"the cell {one},{other} is off the board, whose columns run from {first} to "
             f"{width - 1 + first} and rows from {first} to {height - 1 + first}."
         )
-    return Cell(row - first, column - first)
+    return cells[coordinates]
 
 
 def _first_number(coordinates: str | None) -> int:

@@ -11,17 +11,16 @@ from typing import NamedTuple
 from simbattle.game.cells import COLUMN_LETTERS, CYRILLIC_LETTERS, LETTER
 from simbattle.game.rules import Rules
 from simbattle.readers.lines import numbered_lines
+from simbattle.readers.tables import SEPARATORS, as_whole, split
 
 Marks = tuple[str, ...]
 """A row's cells in capitals, "" where one is empty. An empty line has none."""
 
 USUAL_WATER = frozenset(["", *".·~-_0O"])
 _SAMPLE_LINES = 200
-_BRACKETS = re.compile(r"""^\s*(?:[\w.]+\s*=\s*|[\w.]*\((?=\[))|[\])}]+[,;]?\s*$|[\[\](){}"']""")
+_BRACKETS = re.compile(r"""^\s*(?:[\w.]+\s*=\s*|[\w.]*\((?=\[))|[\])}]+[,;]?\s*$|[\[\](){}']""")
 _BARS = str.maketrans("│┃║", "|||")
 _FRAME = re.compile(r"[-=_*+|:\s\u2500-\u257f]*")
-_NUMBER = re.compile(r"(-?[0-9]+)(?:[.,]0*(?:E\+00)?|[:])?")
-_SEPARATORS = "\t;|,"
 
 
 class Block(NamedTuple):
@@ -39,8 +38,9 @@ def marks_of(text: str, width: int, spaces_are_cells: bool = False) -> Marks:
     if re.search(r"\[.\] ?\[.\]", text):
         text = re.sub(r"\[(.)\] ?", r"|\1", text.rstrip()) + "|"
     text = _BRACKETS.sub("", text)
-    separator = next((separator for separator in _SEPARATORS if separator in text), None)
+    separator = next((separator for separator in SEPARATORS if separator in text), None)
     if separator is None:
+        text = text.replace('"', "")
         if spaces_are_cells and len(text.rstrip()) <= width:
             return tuple(mark.strip() for mark in text[:width])
         words = text.split()
@@ -49,23 +49,25 @@ def marks_of(text: str, width: int, spaces_are_cells: bool = False) -> Marks:
         return tidied(words)
     if separator == "|":
         text = text.strip().removeprefix("|").removesuffix("|")
-    fields = text.split(separator)
+    fields = split(text, separator) or [""]
     if separator == "|" and len(fields) < min(width, 4):  # a frame, not a bar after each cell
         label = tidied(fields[:1]) if len(fields) > 1 else ()
         body = fields[len(label)]
         return label + marks_of(body, width, spaces_are_cells=len(body) == width)
     while len(fields) > width and len(fields[-1].strip()) > 2 and fields.count(fields[-1]) == 1:
-        if _NUMBER.fullmatch(fields[-1].strip()):
+        if as_whole(fields[-1].strip()) is not None:
             break
         fields.pop()  # a note beside the grid
     return tidied(fields)
 
 
 def tidied(fields: list[str]) -> Marks:
-    marks = [field.strip() for field in fields]
-    if marks and re.fullmatch(rf"{LETTER}[:.]", marks[0]):
-        marks[0] = marks[0][0]
-    return tuple(found[1] if (found := _NUMBER.fullmatch(mark)) else mark for mark in marks)
+    marks = [field.strip().strip('"') for field in fields]
+    if marks and re.fullmatch(rf"({LETTER}|[0-9]+)[:.]", marks[0]):
+        marks[0] = marks[0][:-1]
+    return tuple(
+        mark if len(mark) < 3 or as_whole(mark) is None else str(as_whole(mark)) for mark in marks
+    )
 
 
 def is_drawn(marks: Sequence[str], rules: Rules, alike: Collection[str] = ()) -> bool:
@@ -99,7 +101,7 @@ def _has_a_word(text: str) -> bool:
 
 def _spaces_are_cells(text: str, width: int) -> bool:
     lines = [line.rstrip() for line in sample(text) if not _has_a_word(line)]
-    drawn = [line for line in lines if len(line) <= width and not set(line) & set(_SEPARATORS)]
+    drawn = [line for line in lines if len(line) <= width and not set(line) & set(SEPARATORS)]
     counts = Counter("".join(line.ljust(width) for line in drawn))
     return 2 * len(drawn) > len(lines) and 3 * counts[" "] > counts.total()
 
@@ -124,7 +126,7 @@ def _kind(text: str, marks: Marks, rules: Rules, spaces_are_cells: bool) -> str:
     width, filled = rules.width, Counter(filter(None, marks))
     if _is_heading(marks, width) or _is_heading(marks, rules.cells):
         return "heading"
-    has_long_mark = any(len(mark) > 1 and not _NUMBER.fullmatch(mark) for mark in filled)
+    has_long_mark = any(len(mark) > 1 and as_whole(mark) is None for mark in filled)
     if filled and _FRAME.fullmatch(text) and (has_long_mark or len(marks) != width):
         is_ruled = len(set("".join(filled))) == 1
         if re.search(r"\+.*\+|[\u2500-\u257f]{3}|\|.*--|--.*\|", text) and not is_ruled:
@@ -138,7 +140,7 @@ def _kind(text: str, marks: Marks, rules: Rules, spaces_are_cells: bool) -> str:
         has_water = not has_long_mark and filled.keys() & (USUAL_WATER - {"O"})
         is_marks = has_water or max(filled.values(), default=0) > 2
         return "row" if is_marks and _spans(marks, rules) else "title"
-    is_cut = spaces_are_cells or set(text) & set(_SEPARATORS) or set(marks) & USUAL_WATER
+    is_cut = spaces_are_cells or set(text) & set(SEPARATORS) or set(marks) & USUAL_WATER
     return "row" if len(marks) >= width or is_cut or not filled else "title"
 
 

@@ -8,12 +8,14 @@ from simbattle.game.cells import LETTER, NUMBER, Cell, parse_cell
 from simbattle.game.rules import Rules
 
 LONGEST_LINE = 20_000
-_SEPARATOR_HINT = re.compile(r'"?sep=."?\s*')  # a spreadsheet may add it
+_SEPARATOR_HINT = re.compile(r'"?sep=.\W*')  # a spreadsheet may add it
 _EMOJI_STYLE = "\ufe0f"  # it only says how the mark before it is drawn
 _HAS_CELL = re.compile(
     rf"\b{LETTER}\W{{0,3}}[0-9].*[0-9]|\b{LETTER} ?[0-9]+\s+\w|[0-9]\W*\w?\W+[0-9]"
     rf"|\b{LETTER}{NUMBER}\s*$"
 )
+# `#3` is a label, `#,cell` a header, and `#REF!` or `####` what a spreadsheet couldn't show.
+_COMMENT = re.compile(r"""[\s"']*#(?![0-9]+\b|[^\sa-z]{2,8}[!?]|N/?[AV]\b|#*"?[,;\t]\W*\w)""")
 
 
 class LineError(InputError):
@@ -22,19 +24,23 @@ class LineError(InputError):
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    for number, found in enumerate(re.finditer(r"(.*)\n|(.+)", text), start=1):
-        line = (found[1] or found[2] or "").replace(_EMOJI_STYLE, "")
+    for number, found in enumerate(re.finditer(r"(?m)^(?!\Z).*", text), start=1):
+        line = found[0].replace(_EMOJI_STYLE, "")
         if len(line) > LONGEST_LINE:
             raise LineError(number, f"it is longer than the limit of {LONGEST_LINE:,} characters.")
-        if number > 1 or not _SEPARATOR_HINT.fullmatch(line):
+        if not line.startswith("```") and (number > 1 or not _SEPARATOR_HINT.fullmatch(line)):
             yield number, line
+
+
+def is_comment(line: str) -> bool:
+    return "#" in line and bool(_COMMENT.match(line))
 
 
 def without_comment(line: str) -> str:
     """A comment fills its line or follows the data; the `#` of `Game # 2:` is only a label's."""
     if "#" not in line:
         return line
-    if re.match(r"""[\s"']*#(?![0-9]+\b)""", line):
+    if is_comment(line):
         return ""
     before, line = "", re.sub(r"#(?= ?[0-9]+ ?:)", " ", line)
     for part in line.split("#"):
@@ -45,11 +51,14 @@ def without_comment(line: str) -> str:
 
 
 def read_cell(text: str, rules: Rules, coordinates: str | None) -> Cell:
-    """`parse_cell`, for text whose reader can be told that the rows count from 0."""
+    """`parse_cell`, with the likely cause where a file's cell is none."""
     try:
         return parse_cell(text, rules.width, rules.height, coordinates)
     except InputError as error:
-        if re.sub(r"\D", "", text) != "0":
+        if re.search("[À-ÿ]", text):
+            hint = "The file's encoding may have been mistaken; save it as UTF-8."
+        elif re.sub(r"\D", "", text) == "0":
+            hint = 'The rows seem to count from 0; if so, say so with `coordinates="xy0"`.'
+        else:
             raise
-        hint = 'The rows seem to count from 0; if so, say so with `coordinates="xy0"`.'
         raise InputError(f"{error} {hint}") from None

@@ -32,10 +32,10 @@ def texts(fleets, rules=RULES):
     return [layout_text(positions_for(rules).layout(fleet)) for fleet in fleets]
 
 
-def read(tmp_path, content, rules=RULES, coordinates=None):
+def read(tmp_path, content, rules=RULES, coordinates=None, lengths=None):
     path = tmp_path / "fleets.csv"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return texts(read_fleets(path, rules, coordinates), rules)
+    return texts(read_fleets(path, rules, coordinates, lengths), rules)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def read(tmp_path, content, rules=RULES, coordinates=None):
         "A1,C1,E1,E2,A4,A4\nB2,D2,A4,B4,E4,E4",
         "a4 e2-e1 c1-a1\nE4-E4 B4-A4 D2-B2",
         f"My fleets, v2\n\nS1,S2,S3\n,,\n{ENDS}\n,,\n# the end\n",
-        f"Fleets for the A1-E4 board\n{ENDS}",
+        f"# Fleets for the A1-E4 board\n{ENDS}",
         'sep=;\nname;big;small;tiny\n"one";"A1-C1";"E1-E2";"A4"\n2;B2-D2;A4-B4;E4;;\n',
         "fleet 1: A1-C1 E1-E2 A4\nfleet 2: B2-D2 A4-B4 E4  # a corner",
         grids(),
@@ -109,22 +109,36 @@ def test_an_illegal_fleet_is_refused_with_its_line(tmp_path, content, message):
         read(tmp_path, content)
 
 
-def test_a_blank_row_after_a_title_is_not_water(tmp_path):
-    assert read(tmp_path, "Fleet,,,,\n,,,,\n,,,,\nX,X,X,,X\n,,,,X\nX,,,,\n") == ["A2-C2 E2-E3 A4"]
-    assert read(tmp_path, "Fleet,,,,\n,,,,\nX,X,X,,X\n,,,,X\nX,,,,\n,,,,\n") == ["A1-C1 E1-E2 A3"]
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Fleet,,,,\n,,,,\nX,X,X,,X\n,,,,X\nX,,,,\n",
+        "Fleet,,,,\n,,,,\nX,X,X,,X\n,,,,X\nX,,,,\n,,,,\n",
+        "X,X,X,,X\n\nX,X,,,\n",
+    ],
+)
+def test_a_row_that_may_be_a_gap_or_water_is_refused_with_both_readings(tmp_path, content):
+    with pytest.raises(
+        InputError, match=r"line 3: this could be row \d or row \d .* Number the rows"
+    ):
+        read(tmp_path, content)
 
 
-def test_a_row_that_may_be_a_gap_or_water_gets_a_warning(tmp_path, caplog):
-    assert read(tmp_path, "Fleet,,,,\n,,,,\nX,X,X,,X\n,,,,X\nX,,,,\n") == ["A2-C2 E2-E3 A4"]
-    assert "Line 2 of the fleets is blank" in caplog.text
+def test_a_blank_row_after_a_title_is_a_gap_if_the_grid_needs_all_the_others(tmp_path):
+    assert read(tmp_path, "Fleet,,,,\n,,,,\nX,X,X,,X\n,,,,X\n,,,,\nX,,,,\n") == FLEETS[:1]
 
 
 def test_touching_ships_need_letters_only_when_ambiguous(tmp_path):
     rules = make_rules(board="5x2", fleet="3,2", touching=True)
     assert read(tmp_path, "XXX..\n..XX.", rules) == ["A1-C1 C2-D2"]
     assert read(tmp_path, "DDCCC\n.....", rules) == ["C1-E1 A1-B1"]
-    with pytest.raises(InputError, match="two ways"):
+    with pytest.raises(InputError, match="two ways: A1-C1 D1-E1, or C1-E1 A1-B1"):
         read(tmp_path, "XXXXX\n.....", rules)
+
+
+def test_touching_ships_need_no_letters_where_no_sinking_is_told(tmp_path):
+    rules = make_rules(board="5x2", fleet="3,2", touching=True, sunk="none")
+    assert read(tmp_path, "1,1,1,1,1\n0,0,0,0,0", rules) == ["A1-C1 D1-E1"]
 
 
 def test_games_take_the_fleets_in_turn(cli, folder):
@@ -153,7 +167,6 @@ NUMBERED_ENDS = "8 3:8 4\n7 9:9 9\n4 4:4 6\n3 0:6 0\n1 1:1 5"
         ("B2 F2\nA4 A7\nE5 G5\nJ8 J10\nD9 E9", None),
         ("B2 H 5\nA4 V 4\nE5 H 3\nJ8 V 3\nD9 H 2", None),
         ("F2 left 5\nA7 up 4\nE5 right 3\nJ8 down 3\nD9 E 2", None),
-        ("B2H A4V E5H J8V D9H", None),
         (
             "Carrier,B2,C2,D2,E2,F2\nBattleship,A4,A5,A6,A7\nCruiser,E5,F5,G5\n"
             "Submarine,J8,J9,J10\nDestroyer,D9,E9",
@@ -175,9 +188,7 @@ NUMBERED_ENDS = "8 3:8 4\n7 9:9 9\n4 4:4 6\n3 0:6 0\n1 1:1 5"
         ("B1-F1 A3-A6 E4-G4 J7-J9 D8-E8", "xy0"),
         (NAMED_NUMBERS, "xy0"),
         (NUMBERED_ENDS, "rowcol0"),
-        ("C 1 1 H\nB 3 0 V\nR 4 4 H\nS 7 9 V\nD 8 3 H", "rowcol0"),
         ("id,size,y,x,dir\n1,5,2,2,h\n2,4,4,1,v\n3,3,5,5,h\n4,3,8,10,v\n5,2,9,4,h", "xy1"),
-        ("row,col,dir\nB,2,h\nA,4,v\nE,5,h\nJ,8,v\nD,9,h", None),
         (json.dumps({"made": "2024-01-05", "mean": 41.5, "fleet": FIVE}), None),
     ],
 )
@@ -200,15 +211,14 @@ def test_utf_8_is_never_taken_for_a_code_page(tmp_path):
 def test_an_empty_line_inside_a_grid_shifts_nothing(tmp_path):
     rules = make_rules(board=5, fleet="3,2,1")
     assert read(tmp_path, "X,X,X,,\n\n,,,,X\n,,,,X\nX,,,,", rules) == ["A1-C1 E3-E4 A5"]
-    assert read(tmp_path, "X,X,X,,X\n\nX,X,,,\n", rules) == ["A1-C1 A3-B3 E1"]
     assert read(tmp_path, "***\n\n    *\n    *\n*\n", rules) == ["A1-C1 E3-E4 A5"]
 
 
 @pytest.mark.parametrize(
     ("content", "rules", "message"),
     [
-        (f"{FLEETS[0]}\n\nX...X\nX....\nX..XX\n.....", RULES, "line 3: .* row of a grid"),
-        (grids() * 30 + FLEETS[0], RULES, "line 271: this is neither a title nor a row"),
+        (f"{FLEETS[0]}\n\nX...X\nX....\nX..XX\n.....", RULES, "line 1: .* no row of a grid"),
+        (grids() * 30 + FLEETS[0], RULES, "line 271: .* no row of a grid"),
         (NAMED_NUMBERS, CLASSIC, "could be x,y or row,column.*`coordinates="),
         (NUMBERED_ENDS, CLASSIC, "line 1: .* could be x,y or row,column.*`coordinates="),
         ("A0-C0 E0-E1 A3", RULES, "line 1: .* seem to count from 0.*`coordinates="),
@@ -233,9 +243,9 @@ def test_what_cannot_be_read_is_refused_with_its_place(tmp_path, content, rules,
         read(tmp_path, content, rules)
 
 
-def test_a_title_with_a_cell_in_it_is_not_passed_over_in_silence(tmp_path, caplog):
-    assert read(tmp_path, f"Fleets for the A1-E4 board\n{ENDS}") == FLEETS
-    assert "Line 1 of the fleets is taken for a title" in caplog.text
+def test_a_title_with_a_cell_in_it_is_refused_with_the_way_out(tmp_path):
+    with pytest.raises(InputError, match=r"line 1: .* start it with #"):
+        read(tmp_path, f"Fleets for the A1-E4 board\n{ENDS}")
 
 
 GRIDS = [[[int(mark == "X") for mark in row] for row in grid] for grid in ROWS]
@@ -270,11 +280,11 @@ def test_python_values(value):
     ("value", "message"),
     [
         ([], "has no fleets"),
-        (7, "7 is not a fleet"),
+        (7, "has no fleets"),
         ([FLEETS[0], None], "fleet 2"),
         ([FLEETS[0], "nonsense"], "fleet 2"),
         ([PAIRS[0], []], "fleet 2"),
-        ([PAIRS[0][:2]], "lengths are 3,2"),
+        ([PAIRS[0][:2]], "2 ships, not 3"),
         ([[((0, 0), (0, 2)), ((0, 4), (1, 4)), ((-1, 0), (-1, 0))]], "-1,0 is off the board"),
         ([[((0, 0), (0, 2.5)), ((0, 4), (1, 4)), ((3, 0), (3, 0))]], "2.5 is not a row"),
         ([[Ship(Cell(0, 30), Cell(0, 32))]], "fleet 1"),

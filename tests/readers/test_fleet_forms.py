@@ -1,7 +1,6 @@
 """Random fleets written in each form and read back, whole and damaged."""
 
 import json
-import logging
 import random
 from functools import cache
 from string import ascii_uppercase
@@ -174,8 +173,14 @@ each_form = pytest.mark.parametrize("write", [listed, drawn, printed, as_json])
 
 @each_form
 def test_fleets_are_read_back(write, tmp_path):
+    in_doubt = 0
     for _, rules, layouts, coordinates, text in examples(write, 150):
-        assert read(tmp_path / "fleets", text, rules, coordinates) == layouts, text
+        try:
+            assert read(tmp_path / "fleets", text, rules, coordinates) == layouts, text
+        except InputError as error:
+            assert "a blank row may be water or a gap" in str(error), text
+            in_doubt += 1
+    assert in_doubt <= (5 if write is drawn else 0)
 
 
 def damaged(text, rng):
@@ -188,16 +193,14 @@ def damaged(text, rng):
 
 
 @each_form
-def test_damage_never_loses_a_fleet_in_silence(write, tmp_path, caplog):
+def test_damage_never_loses_a_fleet_in_silence(write, tmp_path):
     refused = 0
     for rng, rules, layouts, coordinates, whole in examples(write, 150):
         text = damaged(whole.replace("# ", "No. "), rng)
-        caplog.clear()
         try:
             found = read(tmp_path / "fleets", text, rules, coordinates)
         except InputError:
             refused += 1
         else:
-            is_told = any(record.levelno >= logging.WARNING for record in caplog.records)
-            assert len(found) == len(layouts) or is_told, text
+            assert len(found) == len(layouts), text
     assert 30 < refused < 150

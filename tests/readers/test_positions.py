@@ -1,5 +1,6 @@
 """Positions as people write them."""
 
+import json
 import random
 from contextlib import suppress
 
@@ -145,3 +146,88 @@ def test_what_is_printed_is_read_back_and_damage_loses_no_shot():
         text = text[:at] + rng.choice(["", *"Ax1 ,:.\n"]) + text[at + 1 :]
         with suppress(InputError):
             assert len(parse_position(text, rules)) == len(shots), text
+
+
+SMALL = make_rules("classic", board=6, fleet="3,2")
+SEEN = "E5 miss, B2 hit, B3 sunk, D1 hit"
+TWO_PLAYERS = [
+    "round,human_shot,human_result,cpu_shot,cpu_result\n"
+    "1,B2,miss,E5,hit\n2,D3,hit,E6,miss\n3,D4,miss,A1,miss",
+    "result;player;cell\nmiss;Human;B2\nhit;CPU;E5\nhit;Human;D3\nmiss;Human;D4",
+    "Turn 1 human: B2 miss\nTurn 1 cpu: E5 hit\nTurn 2 human: D3 hit, D4 miss",
+]
+
+
+def seen(text, rules=SMALL, **options):
+    return ", ".join(shot.in_full for shot in parse_position(text, rules, **options))
+
+
+@pytest.mark.parametrize("text", TWO_PLAYERS)
+def test_a_log_of_two_players_needs_a_choice(text):
+    with pytest.raises(InputError, match=r"(?i)'human' and of 'cpu'.*`player="):
+        seen(text)
+    assert seen(text, player="HUMAN") == "B2 miss, D3 hit, D4 miss"
+    with pytest.raises(InputError, match="Choose from: human, cpu"):
+        seen(text, player="ann")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "result,cell,turn\nmiss,E5,1\nhit,B2,2\nsunk,B3,3\nhit,D1,4",
+        'turn,cell,result,Remarks\n1,E5,miss,checked\n2,B2,hit,\n3,B3,sunk,"A1,\nnext"\n4,D1,hit,ok',
+        json.dumps([{"result": r, "cell": c} for c, r in map(str.split, SEEN.split(", "))]),
+        "turn,cell,result\n#REF!,E5,miss\n2,B2,hit\n3,B3,sunk\n4,D1,hit",
+        "#REF!,E5,miss\n#REF!,B2,hit\n#REF!,B3,sunk\n#REF!,D1,hit",
+        "sep=;\nMy game;;\n;;\nrow;col;Result\n5;5;miss\n2;2;hit\n;;\n3;2;sunk\n1;4;hit",
+        "shot,cell,result,sunk\n1,E5,miss,no\n2,B2,hit,no\n3,B3,hit,yes\n4,D1,hit,no",
+    ],
+)
+def test_tables(text):
+    assert seen(text, coordinates="rowcol1") == SEEN
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("turn,cell,result\n2,B3,sunk\n1,B2,hit", "line 3: turn 1 follows turn 2"),
+        ("game,cell,result\n1,B3,miss\n2,B2,hit", "line 3: .* 'game 1' and of 'game 2'"),
+        (
+            "cell,result,note\nB2,hit,\nB3,hit,sank it",
+            "line 3: 'sank it' under 'note' could be part",
+        ),
+        ("cell,result,detail\nB2,hit,\nB3,sunk,2", "line 3: '2' under 'detail' could be part"),
+        (
+            "cell,result,Spieler\nB2,hit,Uwe\nC4,miss,Eva\nA1,miss,Uwe",
+            "line 3: .* 'Uwe' and of 'Eva'",
+        ),
+        ("shot1,result1,shot2,result2\nE5,miss,A1,hit", "'1' and of '2'"),
+        ("Ann,Bo\nE5 miss,A1 hit\nE6 miss,A2 hit", "one player's shots, or two players'"),
+        ("cell,result,a,b\nB2,miss,C3,hit", "line 2: 'hit' under 'b'"),
+        ("cell,result\nB2,hit\n,miss", "line 3"),
+        ("A1 miss\ncell,result\nB2,hit", "line 1: .* above the table's header"),
+        ("1,B2,miss,E5,hit\n2,D3,hit,E6,miss", "one player's shots, or two players'"),
+        ('{"hit": ["32"], "missed": ["11", "33"], "destroyed": []}', "E5 miss, C3 2"),
+        ("Д5 miss\nЕ6 hit".encode("cp1251").decode("cp1252"), "line 1: .* save it as UTF-8"),
+    ],
+)
+def test_a_log_that_could_be_misread_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        seen(text)
+
+
+def test_marks_settle_what_a_grid_means():
+    grid = "......\n.X....\n...H..\n...X..\n......\n......"
+    with pytest.raises(InputError, match=r'X could mean hit or miss.*`marks="x=miss,h=hit"`'):
+        seen(grid)
+    for marks in ("x=miss,h=hit", "X = Miss", {"x": "miss"}):
+        assert seen(grid, marks=marks) == "B2 miss, D4 miss, D3 hit"
+    digits = grid.replace(".", "9").replace("X", "0").replace("H", "1")
+    assert seen(digits, marks="9=open,0=miss,1=hit") == "B2 miss, D4 miss, D3 hit"
+    sunk = "ZZ....\n" + "......\n" * 5
+    with pytest.raises(InputError, match='`marks="z=sunk"`'):
+        seen(sunk)
+    assert seen(sunk, marks="z=sunk") == "A1 hit, B1 sunk 2"
+    for marks in ("x", "x=ship", "x=hit,X=miss"):
+        with pytest.raises(InputError, match="`marks` gives each mark one meaning"):
+            seen(grid, marks=marks)

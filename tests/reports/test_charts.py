@@ -212,11 +212,11 @@ def test_plot_takes_anyones_table(cli, folder):
     [
         ("shot\n3", "unknown column 'shots'"),
         ("shots\n", "no games"),
-        ("shots\n30\n4.5", "row 2"),
-        ("shots,player\n,a", "row 1"),
+        ("shots\n30\n4.5", "line 3"),
+        ("shots,player\n,a", "line 2"),
         ("shots\n1e300", "whole number"),
-        ('shots\n"3', "as CSV"),
-        ("", "as CSV"),
+        ('shots\n"3', "never closed"),
+        ("", "no games"),
         ("player,shots\n" + "".join(f"{n},40\n" for n in range(101)), "101 series"),
     ],
 )

@@ -1,115 +1,138 @@
 """Reading users' fleets: ships listed, grids drawn, JSON or Python values."""
 
+import os
 import re
 from array import array
 from collections.abc import Iterator
-from functools import partial
-from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.errors import InputError, known_name
-from simbattle.game.cells import COORDINATES
+from simbattle.errors import InputError, counted, known_name
+from simbattle.game.cells import COORDINATES, Layout
+from simbattle.game.numbering import positions_for
 from simbattle.game.rules import Rules
 from simbattle.readers.drawings import blocks, is_row, marks_of, sample
 from simbattle.readers.fleets.grids import GridReader
-from simbattle.readers.fleets.listings import Listing
-from simbattle.readers.fleets.lists import ListReader
-from simbattle.readers.fleets.ships import CELL, has_cell, tightened
+from simbattle.readers.fleets.lengths import parse_lengths
+from simbattle.readers.fleets.listing import TITLE_HINT, ListReader
+from simbattle.readers.fleets.ships import FleetBuilder
 from simbattle.readers.fleets.spots import Fleet, spots_for
-from simbattle.readers.fleets.values import ValueReader, json_documents
+from simbattle.readers.fleets.values import ValueReader
+from simbattle.readers.fleets.words import WordReader
+from simbattle.readers.json_values import items_of, json_documents
 from simbattle.readers.lines import LineError, without_comment
-from simbattle.readers.text_files import read_text, source_name
+from simbattle.readers.text_files import STANDARD_INPUT, read_text, source_name
 
 MOST_MEGABYTES = 256
 MOST_SHIPS = 30_000_000  # saved games carry their fleets in parquet's metadata
 
 
-class _TooManyError(InputError):
-    """A fault of no one fleet."""
-
-
-def read_fleets(source: Any, rules: Rules, coordinates: str | None = None) -> NDArray[np.int32]:
+def read_fleets(
+    source: Any, rules: Rules, coordinates: str | None = None, lengths: object = None
+) -> NDArray[np.int32]:
     """A row for each fleet (see `Positions`).
 
-    `source` is a path, "-" for standard input, or a list or array of layouts.
+    `source` is a file, a folder, "-" for standard input, a list of those, or a list of layouts.
     """
+    source = list(source) if isinstance(source, Iterator) else source
+    lists, numbers = _list_reader(rules, coordinates, lengths), array("i")
+    if paths := paths_in(source):
+        for file in (file for path in paths for file in _files(path)):
+            text = read_text(file, "fleets file", MOST_MEGABYTES)
+            _collect(_in_text(text, lists), numbers, source_name(file), rules)
+    else:
+        _check_count(len(items_of(source)), rules)
+        _collect(_in_value(source, lists), numbers, "`fleets`", rules)
+    return np.array(numbers, np.int32).reshape(-1, len(rules.fleet))
+
+
+def read_layout(value: Any, rules: Rules) -> Layout:
+    """One fleet, as text, a grid or a list of ships. Text is never taken for a file's name."""
+    fleets = list(_in_value([value], _list_reader(rules, None, None)))
+    if len(fleets) != 1:
+        raise InputError(f"this is {counted(len(fleets), 'fleet')}. Give one, as A1-A5 C3-F3 ...")
+    return positions_for(rules).layout(fleets[0])
+
+
+def paths_in(source: Any) -> list[str]:
+    """The files and folders that `source` names; none if it holds the layouts themselves."""
+    if isinstance(source, str | os.PathLike):
+        return [os.fspath(source)]
+    first = source[0] if isinstance(source, list | tuple) and source else None
+    is_path = isinstance(first, os.PathLike) or (
+        isinstance(first, str)
+        and (re.search(r"^-$|\w\.(txt|[ct]sv|jsonl?)$", first) or os.path.isdir(first))  # noqa: PTH112
+    )
+    return [str(path) for path in source] if is_path else []
+
+
+def _files(path: str) -> list[str]:
+    if path == STANDARD_INPUT or not path or not os.path.isdir(path):  # noqa: PTH112
+        return [path]
+    if not (files := sorted(map(str, Path(path).glob("[!.]*")))):
+        raise InputError(f"the folder {path} has no files of fleets.")
+    return files
+
+
+def _list_reader(rules: Rules, coordinates: str | None, lengths: object) -> ListReader:
     if coordinates is not None:
         coordinates = known_name("`coordinates` setting", coordinates, COORDINATES)
-    spots = spots_for(rules)
-    grids, lists = GridReader(spots), ListReader(spots, coordinates)
-    if isinstance(source, str | PathLike):
-        name = source_name(source)
-        fleets = _in_text(read_text(source, "fleets file", MOST_MEGABYTES), grids, lists)
-    else:
-        name = "`fleets`"
-        fleets = _in_value(source, grids, lists)
-    numbers = array("i")
+    given = None if lengths is None else parse_lengths(lengths, rules)
+    builder = FleetBuilder(GridReader(spots_for(rules)), given)
+    return ListReader(WordReader(rules, coordinates), builder)
+
+
+def _collect(fleets: Iterator[Fleet], numbers: "array[int]", name: str, rules: Rules) -> None:
+    start = len(numbers)
     try:
         for fleet in fleets:
             numbers.extend(fleet)
             if len(numbers) > MOST_SHIPS:
-                _check_count(len(numbers) // len(fleet), rules)
-    except (LineError, _TooManyError) as error:
+                break
+    except LineError as error:
         raise InputError(f"{name}, {error}") from None
     except InputError as error:
-        raise InputError(f"{name}, fleet {len(numbers) // len(rules.fleet) + 1}: {error}") from None
-    if not numbers:
+        place = (len(numbers) - start) // len(rules.fleet) + 1
+        raise InputError(f"{name}, fleet {place}: {error}") from None
+    _check_count(len(numbers) // len(rules.fleet), rules)
+    if len(numbers) == start:
         raise InputError(
             f"{name} has no fleets. Write one on each line, such as A1-A5 C3-F3 ..., or draw each "
             f"as {rules.height} rows of {rules.width} cells with . for water and X for ships."
         )
-    return np.array(numbers, np.int32).reshape(-1, len(rules.fleet))
 
 
 def _check_count(fleets: int, rules: Rules) -> None:
     if fleets > (most := MOST_SHIPS // len(rules.fleet)):
-        raise _TooManyError(
+        raise InputError(
             f"there are more than the limit of {most:,} fleets ({MOST_SHIPS:,} ships). Use fewer."
         )
 
 
-def _in_value(source: Any, grids: GridReader, lists: ListReader) -> Iterator[Fleet]:
-    source = list(source) if isinstance(source, Iterator) else source
-    if isinstance(source, list | tuple) or getattr(source, "ndim", 0) > 0:
-        _check_count(len(source), lists.rules)
-        if not len(source):
-            return
-    nested = ListReader(lists.spots, lists.coordinates or "rowcol0")
-    yield from ValueReader(grids, lists, nested).fleets(source)
+def _in_value(value: Any, lists: ListReader) -> Iterator[Fleet]:
+    return ValueReader(lists, lists.words.coordinates or "rowcol0").fleets(value)
 
 
-def _in_text(text: str, grids: GridReader, lists: ListReader) -> Iterator[Fleet]:
+def _in_text(text: str, lists: ListReader) -> Iterator[Fleet]:
+    rules, has_cells = lists.rules, lists.words.has_cells
+
+    def check_title(number: int, title: str) -> None:
+        if has_cells(without_comment(title)):
+            reason = "this names cells, but is no row of a grid. Keep ships in a file of their own."
+            raise LineError(number, f"{reason} {TITLE_HINT}")
+
     if documents := json_documents(text):
-        yield from ValueReader(grids, lists, lists).fleets(documents)
-    elif _lists_ships(lines := sample(text), lists):
-        if any(map(lists.plain_fleet, lines)) and text.count("\n") * lists.count > MOST_SHIPS:
-            _check_count(len(re.findall(r"(?m)^[^#\n]*[0-9]()", text)), lists.rules)
-        yield from Listing(lists).fleets(text)
+        yield from ValueReader(lists, lists.words.coordinates).fleets(documents)
+        return
+    lines = sample(text)
+    others = [line for line in lines if not is_row(marks_of(line, rules.width), rules)]
+    if sum(has_cells(without_comment(line)) for line in others) > len(lines) - len(others):
+        if any(map(lists.plain_fleet, lines)) and text.count("\n") * len(rules.fleet) > MOST_SHIPS:
+            _check_count(len(re.findall(r"(?m)^[^#\n]*[0-9]()", text)), rules)
+        yield from lists.fleets(text)
     else:
-        for block in blocks(text, lists.rules, partial(_check_title, lists)):
-            yield from grids.fleets(block)
-
-
-def _lists_ships(lines: list[str], lists: ListReader) -> bool:
-    """Whether a line surely names ships, or those that might outnumber the drawn ones."""
-    rules = lists.rules
-    others = [
-        without_comment(each) for each in lines if not is_row(marks_of(each, rules.width), rules)
-    ]
-    if any(CELL.search(line) and lists.surely_lists_ships(line) for line in others):
-        return True
-    return sum(has_cell(tightened(line)) for line in others) > len(lines) - len(others)
-
-
-def _check_title(lists: ListReader, number: int, title: str) -> None:
-    if lists.surely_lists_ships(line := tightened(without_comment(title))):
-        raise LineError(
-            number,
-            "this is neither a title nor a row of a grid. If it lists ships, keep those in a "
-            "file of their own.",
-        )
-    if CELL.search(line):
-        lists.warn_of_title(number, "it is no row of a grid.")
+        for block in blocks(text, rules, check_title):
+            yield from lists.builder.grids.fleets(block)

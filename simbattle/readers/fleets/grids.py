@@ -1,6 +1,5 @@
 """Fleets drawn as grids."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -8,21 +7,12 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from simbattle.errors import InputError, counted
-from simbattle.game.numbering import positions_for
 from simbattle.game.rules import Rules, rule_text
 from simbattle.readers.drawings import USUAL_WATER, Block, Marks, without_blank_rows
 from simbattle.readers.fleets.spots import Fleet, Spot, Spots
 from simbattle.readers.lines import LineError
 
 _SEARCH_STEPS = 200_000
-_log = logging.getLogger(__name__)
-
-
-class _Cut(NamedTuple):
-    """One way to cut a block into grids: the rows that count, and where each grid starts."""
-
-    kept: Sequence[int]
-    starts: range
 
 
 class GridReader:
@@ -30,10 +20,6 @@ class GridReader:
         self.spots, self.rules = spots, spots.rules
         self.ship_cells = sum(self.rules.fleet)
         self._columns = lru_cache(maxsize=100_000)(self._columns_by_mark)
-        self._has_warned = False
-        self._starting: dict[int, list[Spot]] = {}
-        for spot in spots.of.values():
-            self._starting.setdefault(spot.cells & -spot.cells, []).append(spot)
 
     def fleets(self, block: Block) -> Iterator[Fleet]:
         for numbers, rows in self._grids(block):
@@ -43,22 +29,22 @@ class GridReader:
                 raise LineError(numbers[0], error) from None
 
     def fleet(self, rows: Sequence[Marks]) -> Fleet:
-        marked = self._ship_marks(rows)
-        ships = list(marked.values())
-        readings = list(
-            islice(
-                self._readings(sum(ships), ships, self.rules.fleet, iter(range(_SEARCH_STEPS))), 2
-            )
-        )
+        return self.fleet_on(list(self._ship_marks(rows).values()))
+
+    def fleet_on(self, marks: list[int]) -> Fleet:
+        """The fleet that covers the cells of these marks, each ship with one mark throughout."""
+        search = self._readings(sum(marks), marks, self.rules.fleet, iter(range(_SEARCH_STEPS)))
+        # If no sinking is told, every reading gives the same game.
+        readings = list(islice(search, 2 if self.rules.shows_sinkings else 1))
         if not readings:
-            raise InputError(
-                f"this grid doesn't show straight ships of {rule_text(self.rules.fleet)}."
-            )
+            raise InputError(f"these cells aren't straight ships of {rule_text(self.rules.fleet)}.")
         if len(readings) > 1 and self.rules.touching:
-            raise InputError("this grid's touching ships can be read two ways; give each a letter.")
-        return self.spots.legal(readings[0]) or self.spots.fleet(
-            [positions_for(self.rules).ships[spot.number] for spot in readings[0]]
-        )
+            one, other = (" ".join(str(spot.ship) for spot in sorted(each)) for each in readings)
+            raise InputError(
+                f"these touching ships can be read two ways: {one}, or {other}. Give each a letter "
+                'of its own; only under `sunk="none"` does it make no difference.'
+            )
+        return self.spots.legal(readings[0]) or self.spots.fleet([s.ship for s in readings[0]])
 
     def _columns_by_mark(self, row: Marks) -> list[tuple[str, int]]:
         columns: Counter[str] = Counter()
@@ -95,7 +81,7 @@ class GridReader:
     def _readings(
         self, left: int, marks: list[int], lengths: tuple[int, ...], steps: Iterator[int]
     ) -> Iterator[list[Spot]]:
-        """The ways to cut the cells that are left into these ships, each of one mark throughout."""
+        """The ways to cut the cells that are left into ships of these lengths."""
         if not left:
             yield []
             return
@@ -103,7 +89,7 @@ class GridReader:
             raise InputError("this grid's ships are too tangled to tell apart; give each a letter.")
         top_left = left & -left
         alike = left & next(cells for cells in marks if cells & top_left)
-        for spot in self._starting.get(top_left, ()):
+        for spot in self.spots.starting_at.get(top_left, ()):
             if spot.cells & alike == spot.cells and spot.length in lengths:
                 at = lengths.index(spot.length)
                 others = lengths[:at] + lengths[at + 1 :]
@@ -128,9 +114,7 @@ class GridReader:
             cells = max(column for column, mark in enumerate(row, start=1) if mark)
             raise LineError(number, f"this row has {counted(cells, 'cell')}, not {width}.")
         if water_is_empty:
-            kept, starts = self._best_cut(block)
-            for start in starts:
-                grid = kept[start : start + height]
+            for grid in self._only_cut(block):
                 yield [block.numbers[row] for row in grid], [block.rows[row] for row in grid]
             return
         numbers, rows, *_ = without_blank_rows(block)
@@ -140,48 +124,57 @@ class GridReader:
                 raise LineError(numbers[start], reason)
             yield numbers[start : start + height], rows[start : start + height]
 
-    def _best_cut(self, block: Block) -> _Cut:
-        """Where water is empty, a blank row is water or a gap. The count of cells says which."""
-        height = self.rules.height
-        if block.is_labelled:
-            return _Cut(range(len(block.rows)), range(0, len(block.rows), height))
+    def _only_cut(self, block: Block) -> list[Sequence[int]]:
+        """Where water is empty, a blank row is water or a gap. The count of cells may say which."""
 
-        def merit(cut: _Cut) -> tuple[float, bool, bool, bool]:
-            """How far its grids hold fleets, whether it ends whole and exact, and shifts no row."""
-            is_unbroken = True
-            for start in cut.starts:
-                rows = cut.kept[start : start + height]
-                is_unbroken &= rows[-1] - rows[0] == len(rows) - 1
+        def sound_rows(cut: _Cut) -> int:
+            for grid in cut.grids:
                 try:
-                    self._ship_marks([block.rows[row] for row in rows])
+                    self._ship_marks([block.rows[row] for row in grid])
                 except InputError:
-                    return rows[0], False, False, False
-            return float("inf"), len(rows) == height, start + height == len(cut.kept), is_unbroken
+                    return grid[0]
+            return len(block.rows)
 
-        merits = [(merit(cut), cut) for cut in self._cuts(block)]
-        (_, is_whole, *_), best = max(merits, key=lambda pair: pair[0])
-        for (reach, *_), rival in merits:
-            is_plausible = reach == float("inf") and (rival.kept is best.kept or not is_whole)
-            if is_plausible and rival is not best and not self._has_warned:
-                self._has_warned = _warn_of_difference(block, best, rival, height)
-        return best
+        cuts = [(sound_rows(cut), cut) for cut in _cuts(block, self.rules.height)]
+        furthest = max(reach for reach, _ in cuts)
+        best = [cut for reach, cut in cuts if reach == furthest]
+        if any(cut.is_even for cut in best):
+            best = [cut for cut in best if cut.is_even or cut.ends_early_after_a_gap]
+        for rival in best[1:] if furthest == len(block.rows) else ():
+            places = {row: at for grid in rival.grids for at, row in enumerate(grid, start=1)}
+            for grid in best[0].grids:
+                for at, row in enumerate(grid, start=1):
+                    if any(block.rows[row]) and at != places[row]:
+                        raise LineError(
+                            block.numbers[row],
+                            f"this could be row {at} or row {places[row]} of its grid, as a blank "
+                            "row may be water or a gap. Number the rows, or write water as a dot.",
+                        )
+        return best[0].grids
 
-    def _cuts(self, block: Block) -> Iterator[_Cut]:
-        """Spreadsheets drop blank rows at the end, and people put one after a title or a grid."""
-        rows, height = block.rows, self.rules.height
-        every = range(len(rows))
-        choices = [every] if all(rows) else [[row for row in every if rows[row]], every]
-        for kept, gap in product(choices, (0, 1, 2)):
-            filled = [at for at, row in enumerate(kept) if any(rows[row])]
-            for lead in range(min(filled[0], 2) + 1):
-                if lead and not block.after_title and rows[kept[lead - 1]]:
-                    break
-                starts = range(lead, filled[-1] + 1, height + gap)
-                gaps = (
-                    row for start in starts for row in kept[start + height : start + height + gap]
-                )
-                if not (gap and len(starts) == 1) and not any(any(rows[row]) for row in gaps):
-                    yield _Cut(kept, starts)
+
+class _Cut(NamedTuple):
+    """One way to cut a block into grids, each given by the places of its rows."""
+
+    grids: list[Sequence[int]]
+    is_even: bool  # the last grid is whole, and at most a gap follows it
+    ends_early_after_a_gap: bool
+
+
+def _cuts(block: Block, height: int) -> Iterator[_Cut]:
+    """Spreadsheets drop blank rows at the end, and people put one after a title or a grid."""
+    rows, every = block.rows, range(len(block.rows))
+    choices = [every] if all(rows) else [[row for row in every if rows[row]], every]
+    for kept, gap in product(choices, (0,) if block.is_labelled else (0, 1, 2)):
+        filled = [at for at, row in enumerate(kept) if block.is_labelled or any(rows[row])]
+        for lead in range(min(filled[0], 2) + 1):
+            if lead and not block.after_title and rows[kept[lead - 1]]:
+                break
+            starts = range(lead, filled[-1] + 1, height + gap)
+            if all((at - lead) % (height + gap) < height for at in filled):
+                left = len(kept) - starts[-1] - height
+                grids: list[Sequence[int]] = [kept[start : start + height] for start in starts]
+                yield _Cut(grids, left in (0, gap), left < 0 < lead)
 
 
 def _without_wide_title(block: Block, rules: Rules) -> Block:
@@ -192,21 +185,3 @@ def _without_wide_title(block: Block, rules: Rules) -> Block:
     if is_word and (count := sum(map(any, block.rows))) % rules.height == 1 < count:
         return Block(block.numbers[1:], block.rows[1:], after_title=True)
     return block
-
-
-def _warn_of_difference(block: Block, best: _Cut, rival: _Cut, height: int) -> bool:
-    for start, other_start in zip(best.starts, rival.starts, strict=False):
-        ours, theirs = (
-            best.kept[start : start + height],
-            rival.kept[other_start : other_start + height],
-        )
-        if any(a != b and any(block.rows[a]) for a, b in zip(ours, theirs, strict=False)):
-            blank = min(set(ours) ^ set(theirs))
-            _log.warning(
-                "Line %d of the fleets is blank, and is read as %s. If that is wrong, number the "
-                "rows or write water as a dot.",
-                block.numbers[blank],
-                "a row of water" if blank in ours else "a gap, not as a row of water",
-            )
-            return True
-    return False

@@ -21,6 +21,7 @@ class Spot(NamedTuple):
     length: int
     cells: int
     closed: int  # where no other ship may lie
+    ship: Ship
 
 
 class Spots:
@@ -35,9 +36,18 @@ class Spots:
                 ship.length,
                 self._bits(ship.cells),
                 self._bits(rules.blocked_by(ship)),
+                ship,
             )
             for rank, ship in enumerate(ordered)
         }
+        self.by_name = {
+            name: spot
+            for ship, spot in self.of.items()
+            for name in (str(ship), f"{ship.first}-{ship.last}", f"{ship.last}-{ship.first}")
+        }
+        self.starting_at: dict[int, list[Spot]] = {}
+        for spot in self.of.values():
+            self.starting_at.setdefault(spot.cells & -spot.cells, []).append(spot)
 
     def _bits(self, cells: list[Cell]) -> int:
         return sum(1 << (row * self.rules.width + column) for row, column in cells)
@@ -55,7 +65,7 @@ class Spots:
 
     def fleet(self, ships: list[Ship]) -> Fleet:
         """The same for ships, saying what is wrong if they aren't."""
-        spots = [self.of[ship] for ship in ships if ship in self.of]
+        spots = list(filter(None, map(self.of.get, ships)))
         fleet = self.legal(spots) if len(spots) == len(ships) else None
         return fleet or [self.of[ship].number for ship in checked_layout(ships, self.rules)]
 

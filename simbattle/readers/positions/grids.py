@@ -1,6 +1,7 @@
 """A position drawn as a grid, which gives no order of shots."""
 
 import re
+from collections.abc import Mapping
 
 from simbattle.errors import InputError, counted
 from simbattle.game.cells import HIT, MISS, OPENED, SUNK, Cell, Ship
@@ -10,9 +11,9 @@ from simbattle.readers.drawings import Block, blocks, is_drawn, marks_of, sample
 from simbattle.readers.lines import LineError, without_comment
 
 _UNTOUCHED = (".", "·", "-", "_", "?", "", "~", "0")  # the first that a grid has
-_RESULTS = {
-    mark: result
-    for result, marks in {
+_MEANINGS = {
+    mark: meaning
+    for meaning, marks in {
         "miss": (MISS.upper(), OPENED, "M", "•"),
         "hit": (HIT.upper(), "H"),
         "sunk": (SUNK, "S"),
@@ -20,16 +21,32 @@ _RESULTS = {
     for mark in marks
 }
 _LISTED_SHOT = re.compile(r"[0-9]\W*(hit|miss|sunk|water)\b|\b[a-z][0-9]{1,2}\b", re.IGNORECASE)
-_MARKS = {*_UNTOUCHED, *_RESULTS, *"12345678"}
 _LEGEND = (
     "Draw . where no shot fell, o or m for a miss, x or h for a hit and # or s for a sunk ship."
 )
 
 
-def is_grid(text: str, rules: Rules) -> bool:
+def parse_marks(value: object) -> dict[str, str]:
+    """From `x=miss,h=hit`, or a dict of the same."""
+    if isinstance(value, Mapping):
+        value = ",".join(f"{mark}={meaning}" for mark, meaning in value.items())
+    marks: dict[str, str] = {}
+    for part in () if value is None else str(value).split(","):
+        found = re.fullmatch(r"(?i)(.*)=\s*(open|miss|hit|sunk)\s*", part)
+        if not found or (mark := found[1].strip().upper()) in marks:
+            raise InputError(
+                "`marks` gives each mark one meaning, open, miss, hit or sunk, as in "
+                f'"x=miss,h=hit"; not {part[:40]!r}.'
+            )
+        marks[mark] = found[2].lower()
+    return marks
+
+
+def is_grid(text: str, rules: Rules, given: dict[str, str]) -> bool:
     """Whether about half of a board's rows are there."""
+    known = {*_UNTOUCHED, *_MEANINGS, *"12345678", *given}
     lines = (marks_of(line, rules.width) for line in sample(text) if not _LISTED_SHOT.search(line))
-    return 2 * sum(is_drawn(marks, rules, alike=_MARKS) for marks in lines) >= rules.height
+    return 2 * sum(is_drawn(marks, rules, alike=known) for marks in lines) >= rules.height
 
 
 def _check_title(number: int, title: str) -> None:
@@ -37,19 +54,18 @@ def _check_title(number: int, title: str) -> None:
         raise LineError(number, "this looks like a shot, but the position is a grid. Draw it.")
 
 
-def drawn_shots(text: str, rules: Rules) -> list[Shot]:
+def drawn_shots(text: str, rules: Rules, given: dict[str, str]) -> list[Shot]:
     """Water, then each sunk ship from end to end, then the other hits."""
     found = list(blocks(text, rules, _check_title))
     if len(found) != 1:
         raise InputError(f"a position is one grid, not {len(found)}. {_LEGEND}")
-    marks = _marks(found[0], rules)
-    results = {cell: _RESULTS.get(mark, "miss") for cell, mark in marks.items()}
+    results = _results(found[0], rules, given)
     shots = [
-        Shot(cell, "miss", int(mark) if mark.isdigit() else None)
-        for cell, mark in marks.items()
-        if results[cell] == "miss"
+        Shot(cell, "miss", int(result) if result.isdigit() else None)
+        for cell, result in results.items()
+        if result not in ("hit", "sunk")
     ]
-    hits = {cell: result for cell, result in results.items() if result != "miss"}
+    hits = {cell: result for cell, result in results.items() if result in ("hit", "sunk")}
     while sunk := [cell for cell, result in hits.items() if result == "sunk"]:
         ship = _sunk_ship(sunk[0], hits, rules)
         shots += [Shot(cell, "hit") for cell in ship.cells[:-1]]
@@ -59,29 +75,41 @@ def drawn_shots(text: str, rules: Rules) -> list[Shot]:
     return shots + [Shot(cell, "hit") for cell in hits]
 
 
-def _marks(block: Block, rules: Rules) -> dict[Cell, str]:
-    """The marks of the cells that were shot or opened."""
+def _results(block: Block, rules: Rules, given: dict[str, str]) -> dict[Cell, str]:
+    """What each cell that was shot or opened showed: `miss`, a number, `hit` or `sunk`."""
     present = {mark for row in block.rows if any(row) for mark in row[: rules.width]}
-    untouched = next((mark for mark in _UNTOUCHED if mark in present), None)
+    usual = present - given.keys()
+    for one, other in ("XH", "OM", "S#"):
+        if {one, other} <= usual:
+            meaning, rival = _MEANINGS[one], {"X": "miss", "O": "open", "S": "hit"}[one]
+            raise InputError(
+                f"the grid has both {one} and {other}, so {one} could mean {meaning} or {rival}. "
+                f'Say which with `marks="{one.lower()}={rival},{other.lower()}={meaning}"`, or '
+                f"with {one.lower()}={meaning}."
+            )
+    opens = [mark for mark in given if given[mark] == "open" and mark in present]
+    untouched = next((mark for mark in (*opens, *_UNTOUCHED) if mark in {*opens, *usual}), None)
+    meanings = _MEANINGS | {untouched or "": "open"}
+    meanings |= {digit: digit for digit in "012345678" if rules.shows_numbers} | given
     numbers, rows, *_ = block if untouched == "" else without_blank_rows(block)
     while len(rows) > rules.height and not any(rows[-1]) and not block.after_title | (not rows[0]):
         rows = rows[:-1]
     if len(rows) != rules.height:
         reason = f"this grid has {counted(len(rows), 'row')}, but the board has {rules.height}."
         raise LineError(numbers[0], reason)
-    marks = {}
-    shown = {*_RESULTS, *"012345678"} if rules.shows_numbers else {*_RESULTS}
+    results = {}
     for row, (number, line) in enumerate(zip(numbers, rows, strict=False)):
         if any(line[rules.width :]) or (len(line) < rules.width and untouched != ""):
             raise LineError(
                 number, f"this row has {counted(len(line), 'cell')}, not {rules.width}."
             )
         for column, mark in enumerate(line[: rules.width]):
-            if mark in shown and (mark != untouched or mark == "0"):
-                marks[Cell(row, column)] = mark
-            elif mark != untouched:
-                raise LineError(number, f"{mark[:20]!r} is no mark of a position. {_LEGEND}")
-    return marks
+            if mark not in meanings:
+                hint = f'Or say what it means, as in `marks="{mark[:20].lower()}=sunk"`.'
+                raise LineError(number, f"{mark[:20]!r} is no mark of a position. {_LEGEND} {hint}")
+            if meanings[mark] != "open":
+                results[Cell(row, column)] = meanings[mark]
+    return results
 
 
 def _sunk_ship(cell: Cell, hits: dict[Cell, str], rules: Rules) -> Ship:

@@ -1,46 +1,65 @@
 """A position as people write it: `E5 miss, C3 2, F6 hit, F7 sunk 2`, in the order it happened."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from simbattle.errors import InputError, known_name
 from simbattle.game.cells import BETWEEN, COORDINATES, LETTER, NUMBER, Cell, Ship, numbered_cell
 from simbattle.game.layouts import DASH_PATTERN
 from simbattle.game.rules import Rules
 from simbattle.game.view import Shot
-from simbattle.readers.drawn_positions import drawn_shots, is_grid
+from simbattle.readers.json_values import items_of, json_documents, members_of, text_of
 from simbattle.readers.lines import LineError, numbered_lines, read_cell, without_comment
+from simbattle.readers.positions.grids import drawn_shots, is_grid, parse_marks
+from simbattle.readers.positions.logs import (
+    BY_AXES,
+    RESULT,
+    Entry,
+    Record,
+    is_header,
+    of_one_player,
+    prefixed_entry,
+    table_entries,
+)
+from simbattle.readers.tables import find_table
 
 EXAMPLE = "E5 miss, C3 2, F6 hit, F7 sunk 2"
 _GAP = r"""(?:\s[-–—]\s|->|[\s,;:=|"'()\[\]!→])++"""
-_RESULT = r"(?:hit|miss|water|sunk)\b"
 _NAMED_CELL = (
     rf"(?:{LETTER}(?:{BETWEEN})?{NUMBER}"
-    rf"|{NUMBER}(?:{BETWEEN})?{LETTER}(?!\W{{1,3}}[0-9]+{_GAP}{_RESULT}))\b"  # not `1,E,5,hit`
+    rf"|{NUMBER}(?:{BETWEEN})?{LETTER}(?!\W{{1,3}}[0-9]+{_GAP}{RESULT}))\b"  # not `1,E,5,hit`
 )
 _CELL = rf"(?:{_NAMED_CELL}|{NUMBER}[\s,;]{{1,3}}{NUMBER}\b)"
-_NOT_THE_NEXT_SHOT = rf"(?!{_CELL}{_GAP}{_RESULT})"
+_NOT_THE_NEXT_SHOT = rf"(?!{_CELL}{_GAP}{RESULT})"
 _MEANT_AS_SHOT = re.compile(
-    rf"\b{LETTER}(?:{LETTER}| )?[0-9]|^\W*[0-9]{{1,3}}(?![0-9])|[0-9]\W*{_RESULT}"
-    rf"|^\W*(?:\w{{1,3}}\W+)?{_RESULT}\W*(?:$|{LETTER}?[0-9])",
+    rf"\b{LETTER}(?:{LETTER}| )?[0-9]|^\W*[0-9]{{1,3}}(?![0-9])|[0-9]\W*{RESULT}"
+    rf"|^\W*(?:\w{{1,3}}\W+)?{RESULT}\W*(?:$|{LETTER}?[0-9])",
     re.IGNORECASE,
 )
 
 
-def parse_position(text: str, rules: Rules, coordinates: str | None = None) -> list[Shot]:
-    """Read a list of shots, a log with a prefix on each line, or a grid."""
+def parse_position(
+    text: str,
+    rules: Rules,
+    coordinates: str | None = None,
+    marks: object = None,
+    player: str | None = None,
+) -> list[Shot]:
+    """Read a list of shots, a log with a prefix on each line, a table or a grid."""
     if coordinates is not None:
         coordinates = known_name("`coordinates` setting", coordinates, COORDINATES)
-    if is_grid(text, rules):
-        return drawn_shots(text, rules)
-    lines = [(number, without_comment(line)) for number, line in numbered_lines(text)]
-    lines = [(number, line) for number, line in lines if re.search(r"\w", line)]
-    first = next((at for at, (_, line) in enumerate(lines) if _MEANT_AS_SHOT.search(line)), 0)
-    pattern, shots, prefixes = _shot_pattern(rules), list[Shot](), list[str]()
-    for number, line in lines[first:]:
+    given, pattern, shots = parse_marks(marks), _shot_pattern(rules), list[Shot]()
+    if (rows := _table_rows(text)) is not None:
+        entries = list(table_entries(rows, rules))
+        if coordinates and all(entry.shots.startswith(BY_AXES) for entry in entries):
+            coordinates = f"xy{coordinates[-1]}"
+    elif is_grid(text, rules, given):
+        return drawn_shots(text, rules, given)
+    else:
+        entries = list(_listed(text, pattern))
+    for number, _, _, line in of_one_player(entries, player):
         try:
-            at = _after_prefix(line, pattern, is_log=len(lines) - first > 1)
-            _check_prefix(line[:at], prefixes)
+            at = 0
             while re.search(r"\w", line[at:]):
                 if not (found := pattern.match(line, at)):
                     raise _unreadable(line[at:], len(shots) + 1)
@@ -48,10 +67,40 @@ def parse_position(text: str, rules: Rules, coordinates: str | None = None) -> l
                 _check_newest(shots, rules)
                 at = found.end()
         except InputError as error:
-            if "\n" not in text:
-                raise
-            raise LineError(number, error) from None
+            raise (LineError(number, error) if "\n" in text else error) from None
     return shots
+
+
+def _table_rows(text: str) -> list[tuple[int, Record]] | None:
+    """JSON objects are rows too, numbered as if each had a line."""
+    objects = [each for value in json_documents(text) or () for each in items_of(value) or [value]]
+    if objects and is_header([key for key, _ in members_of(objects[0])]):
+        records = ([(key, text_of(field)) for key, field in members_of(each)] for each in objects)
+        return list(enumerate(([pair for pair in record if pair[1]] for record in records), 1))
+    if not (table := find_table(text, is_header)):
+        return None
+    for number, line in table.above:
+        if re.search(rf"(?i)[0-9]\W*{RESULT}", line):
+            raise LineError(number, "this shot stands above the table's header. Move it below.")
+    return [(row.number, row.record) for row in table.rows if row.fields]
+
+
+def _listed(text: str, pattern: re.Pattern[str]) -> Iterator[Entry]:
+    lines = [(number, without_comment(line)) for number, line in numbered_lines(text)]
+    lines = [(number, line) for number, line in lines if re.search(r"\w", line)]
+    first = next((at for at, (_, line) in enumerate(lines) if _MEANT_AS_SHOT.search(line)), 0)
+    has_columns = first > 0 and re.search(r"\w[,;\t|]\s*\w", lines[first - 1][1])
+    lines = lines[first:]
+    results = {len(re.findall(rf"(?i)\b{RESULT}", line)) for _, line in lines[:-1]}
+    if results == {2} and (has_columns or re.match(r"\W*[0-9]+[,;\t|]\W*[^\W\d]", lines[0][1])):
+        raise LineError(
+            lines[0][0],
+            "these rows could hold one player's shots, or two players'. Give each shot a line, or "
+            "name the columns, as in round,ann_shot,ann_result,bo_shot,bo_result.",
+        )
+    for number, line in lines:
+        at = _after_prefix(line, pattern, is_log=len(lines) > 1)
+        yield prefixed_entry(number, line[:at], line[at:])
 
 
 def _shot_pattern(rules: Rules) -> re.Pattern[str]:
@@ -59,9 +108,9 @@ def _shot_pattern(rules: Rules) -> re.Pattern[str]:
     number = rf"{_NOT_THE_NEXT_SHOT}(?P<number>{NUMBER})(?:\.0)?"
     return re.compile(
         rf"(?:{_GAP})?\b(?P<cell>{_CELL}){_GAP}(?=\w)"
-        rf"(?P<result>{_RESULT})?(?:(?:{_GAP})?(?:"
+        rf"(?P<result>{RESULT})?(?:(?:{_GAP})?(?:"
         rf"(?P<end>{_NAMED_CELL}){DASH_PATTERN}(?P<other_end>{_NAMED_CELL})"
-        rf"|(?P<alone>(?P=cell))(?!{_GAP}{_RESULT})|(?P<name>{names})|{number}"
+        rf"|(?P<alone>(?P=cell))(?!{_GAP}{RESULT})|(?P<name>{names})|{number}"
         rf")\b|(?(result)|(?!)))(?:{_GAP}|\.|$)",
         re.IGNORECASE,
     )
@@ -71,33 +120,12 @@ def _after_prefix(line: str, pattern: re.Pattern[str], is_log: bool) -> int:
     """Where the shots start, after any `12.` or `Player 1:` that can't be a mistyped shot."""
     for word in re.finditer(r"\b\w", line[:200]):
         found = pattern.match(line, word.start())
-        if found and not re.match(_RESULT, line[found.end() :], re.IGNORECASE):
+        if found and not re.match(RESULT, line[found.end() :], re.IGNORECASE):
             prefix = line[: word.start()]
             is_label = re.search(r"[:\].)>]\W*$", prefix) or not re.search("[0-9]", prefix)
-            has_shot = re.search(rf"\b{_RESULT}|\b{LETTER}[0-9](?![0-9]*:)", prefix, re.IGNORECASE)
+            has_shot = re.search(rf"\b{RESULT}|\b{LETTER}[0-9](?![0-9]*:)", prefix, re.IGNORECASE)
             return word.start() if (is_label or is_log) and not has_shot else 0
     return 0
-
-
-def _check_prefix(prefix: str, earlier: list[str]) -> None:
-    """Prefixes may count turns or time, but ones that differ otherwise could be two players'."""
-
-    def without_counts(text: str) -> str:
-        return re.sub(
-            r"(?<!player)\W+[0-9]+|\W", "", re.sub(r"(?<=[0-9])t(?=[0-9])", " ", f" {text}")
-        )
-
-    prefix = " ".join(re.findall(r"\w+", prefix.lower()))
-    differs = earlier and (without_counts(prefix), not prefix) != (
-        without_counts(earlier[0]),
-        not earlier[0],
-    )
-    if differs or (prefix in earlier and prefix != earlier[-1]):
-        raise InputError(
-            f"this line has {prefix[:40]!r} before its shot, and the one above has "
-            f"{earlier[-1][:40]!r}. A position holds one player's shots; take out the rest."
-        )
-    earlier.append(prefix)
 
 
 def _unreadable(text: str, place: int) -> InputError:

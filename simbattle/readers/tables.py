@@ -1,0 +1,111 @@
+"""The one reader of tables, for fleets, positions and shot counts.
+
+A table is found by its header, and the header shows the separator.
+"""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import chain, islice
+from typing import NamedTuple
+
+from simbattle.readers.lines import LineError, is_comment, numbered_lines
+
+SEPARATORS = "\t;|,"
+_MOST_TITLE_LINES = 50
+_HAS_CONTENT, _HAS_DIGIT = re.compile(r"[^\W_]").search, re.compile("[0-9]").search
+
+
+class Row(NamedTuple):
+    """A blank row, a rule and a comment have no fields."""
+
+    number: int
+    keys: list[str]
+    fields: list[str]
+
+    @property
+    def record(self) -> list[tuple[str, str]]:
+        """Each field that is filled, with its key; those past the header's end have the last."""
+        keys = self.keys + self.keys[-1:] * (len(self.fields) - len(self.keys))
+        return [(key, field) for key, field in zip(keys, self.fields, strict=False) if field]
+
+
+class Table(NamedTuple):
+    above: list[tuple[int, str]]
+    """The lines before the header, for the caller to check that they are no data."""
+    keys: list[str]
+    rows: Iterator[Row]
+
+
+@lru_cache(maxsize=1000)
+def as_key(heading: object) -> str:
+    """`Ship ID`, `shipId` and `ship-id` are all `ship_id`."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(heading))
+    return "_".join(re.findall(r"[^\W_]+", words)).casefold()
+
+
+@lru_cache(maxsize=10_000)
+def as_whole(field: str) -> int | None:
+    """`45`, `45.0`, `45,0` or `4.5e+01`; but `1.000` could be 1 or a thousand."""
+    is_number = re.fullmatch(
+        r"(?i)-?[0-9]{1,15}([.,](?![0-9]{3}$)[0-9]*)?(e[-+]?[0-9]{1,2})?", field
+    )
+    return int(value) if is_number and (value := float(field.replace(",", "."))) % 1 == 0 else None
+
+
+def split(line: str, separator: str) -> list[str]:
+    skips_spaces = separator == " " or '"' in line
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=skips_spaces), [])
+
+
+def find_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | None:
+    """The table under the line that `is_header` accepts, or the widest of several."""
+    top = list(islice(numbered_lines(text), _MOST_TITLE_LINES))
+    filled = [(number, line.strip(" ")) for number, line in top if _HAS_CONTENT(line)]
+    headers = []
+    for (number, line), (_, below) in zip(filled, filled[1:] + filled[-1:], strict=True):
+        if is_comment(line) or re.search(r"[=:] ?[0-9]", line):
+            continue
+        separators = [separator for separator in SEPARATORS if separator in line]
+        if not separators:  # a title has spaces too, but not as many as the line below
+            separators = [" " if 1 < len(line.split()) == len(below.split()) else ";"]
+        for separator in separators:
+            if is_header(keys := [as_key(field) for field in split(line, separator)]):
+                headers.append((sum(map(bool, keys)), -number, separator, keys))
+    if not headers:
+        return None
+    _, number, separator, keys = max(headers)
+    above = [(at, line) for at, line in top if at < -number and not is_comment(line)]
+    return Table(above, keys, rows_under(text, -number, separator, keys, is_header))
+
+
+def rows_under(
+    text: str, header: int, separator: str, keys: list[str], is_header: Callable[[list[str]], bool]
+) -> Iterator[Row]:
+    """The rows below the line `header`. If it comes again, its columns may have moved."""
+    # In a row with separators, `#Ann` is a field.
+    lines = (
+        "\n"
+        if is_comment(line) and ("# " in line or separator not in line)
+        else line.strip(" ") + "\n"
+        for number, line in numbered_lines(text)
+        if number > header
+    )
+    # If a quotation is left open, it swallows this last line.
+    reader = csv.reader(chain(lines, ["\n"]), delimiter=separator, skipinitialspace=True)
+    number, fields = header + 1, list[str]()
+    try:
+        for fields in reader:
+            joined = "".join(fields)
+            if not _HAS_DIGIT(joined) and is_header(again := list(map(as_key, fields))):
+                keys = again if len(again) >= len(keys) else keys
+            elif _HAS_CONTENT(joined):
+                yield Row(number, keys, [field.strip() for field in fields])
+            else:
+                yield Row(number, keys, [])
+            start, number = number, header + reader.line_num + 1
+    except csv.Error:
+        start, fields = number, ["too long"]
+    if fields:
+        raise LineError(start, "a quotation mark opens here and is never closed.")

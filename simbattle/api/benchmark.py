@@ -11,10 +11,11 @@ from simbattle.api.options import GameOptions, Out, PlayOptions, RuleOptions, ou
 from simbattle.api.result import Result
 from simbattle.bots.built_in import BuiltIn
 from simbattle.bots.registry import BOTS, TYPICAL_BOT, bench_preset
-from simbattle.errors import InputError, real_number, whole_number
-from simbattle.files import check_writable, write_bytes
+from simbattle.errors import real_number, whole_number
+from simbattle.files.outputs import SealedOutput
 from simbattle.reports.benchmark import benchmark_tables
 from simbattle.reports.report import Part
+from simbattle.runs import migrate
 from simbattle.runs.execution.pool import usable_cores
 from simbattle.runs.execution.workers import MAX_WORKERS
 
@@ -48,17 +49,15 @@ def bench(
     for text in strategies or [name for name in BOTS if not BuiltIn(name).traits.slow]:
         rules = rule_options.make(bench_preset(text))
         runs.append(game_options.run(rules, text, 1 if games is None else games))
-    if path := (folder := out_path(out)) and folder / "bench.json":
-        check_writable(path)
-        if path.exists() and not playing.force:
-            raise InputError(
-                f"{path} exists. Choose another `out`, or add `force=True` to replace it."
-            )
+    file = None
+    if folder := out_path(out):
+        file = SealedOutput(folder / "bench.json", migrate.is_unsealed_benchmark)
+        file.check(playing.force)
     bots, gain = [core_speed(run, None if games else seconds) for run in runs], []
     if workers > 1 or playing.scheduler:
         run = next((run for run in runs if run.setup.bot.spec == TYPICAL_BOT), runs[0])
         gain = worker_gain(run, workers, playing.scheduler, 3 * seconds)
     result = BenchResult(Benchmark(bots, gain))
-    if path:
-        write_bytes(path, json.dumps(result.to_dict(), indent=2).encode())
+    if file:
+        file.write(json.dumps(result.to_dict(), indent=2).encode())
     return result

@@ -11,9 +11,9 @@ from simbattle.api.options import GameOptions, Out, RuleOptions, out_path
 from simbattle.api.result import Charts, Result, written
 from simbattle.api.running import is_played, played_games
 from simbattle.bots.interface import Strategy
-from simbattle.errors import InputError, real_number, whole_number
+from simbattle.errors import InputError, real_number, switch, whole_number
 from simbattle.files import as_path
-from simbattle.reports.charts.look import FORMATS, Look, check_chart_path
+from simbattle.reports.charts.look import FORMATS, Look
 from simbattle.reports.report import Part
 from simbattle.reports.tables import Table
 from simbattle.runs.games import Games
@@ -68,17 +68,23 @@ def replay(
     out: Out = None,
     shot: int | None = None,
     delay: float = 0.4,
+    force: bool = False,
     look: Look,
 ) -> ReplayResult:
     """One of the games in a file or a result, or else one of a strategy's, which may come first.
 
     `game` is a number, or `best`, `median` or `worst` of games already played. `out` is a picture,
     of the whole game or of the moment after `shot`; or a GIF, at `delay` seconds a shot.
+    `force` sets aside a file there that simbattle didn't write, or that was edited.
     A user's bot is found in `bot_folder`, and starts there.
     """
     delay, path = real_number("`delay`", delay, 0, 60), out_path(out, "game.svg")
+    force, picture = switch("`force`", force), None
     if path:
-        check_chart_path(path, (*FORMATS, "gif"))
+        from simbattle.reports.chart_files import picture_file
+
+        picture = picture_file(path, (*FORMATS, "gif"))
+        picture.check(force)
     folder = as_path("`bot_folder`", bot_folder)
     if not folder.is_dir():
         raise InputError(f"`bot_folder` must be a folder, and {folder} is none.")
@@ -98,10 +104,10 @@ def replay(
         recording = record(game_options.run(rules, named, 1), _number(game, None))
     if shot is not None:
         shot = whole_number("`shot`", shot, 0, recording.shots)
-    if path:
+    if picture:
         from simbattle.reports import pictures
 
-        pictures.save(recording, path, shot, look, delay)
+        pictures.save(recording, picture, shot, look, delay)
     return ReplayResult(recording, shot, path, look)
 
 

@@ -11,7 +11,7 @@ _NEEDS = {"coordinates": "fleets", "scheduler_timeout": "scheduler"}
 _PICTURE = [field.name for field in fields(Look)]
 _NEEDS_IN: dict[str, dict[str, str]] = {
     "odds": dict.fromkeys([*_PICTURE, "force"], "out"),
-    "replay": dict.fromkeys(_PICTURE, "out"),
+    "replay": dict.fromkeys([*_PICTURE, "force"], "out"),
     "bench": {"force": "out"},
 }
 _OVERRULED = {"format": ["json", "check"], "workers": ["scheduler"]}

@@ -15,7 +15,7 @@ def _text(flag: str, metavar: str, text: str, **more: Any) -> Any:
 
 
 Force = Annotated[
-    bool, option(OUTPUT, "--force", None, "Set aside a file that is where the chart's CSV goes.")
+    bool, option(OUTPUT, "--force", None, "Set aside an edited or foreign file in the way.")
 ]
 
 

@@ -94,8 +94,6 @@ BotTimeout = Annotated[
 OutFolder = Annotated[
     str | None, out_option("FOLDER", "Where to write; by default under results/local/.")
 ]
-NeedlessForce = Annotated[bool, option(OUTPUT, "--force", None, "", hidden=True)]
-"""`replay` always draws its picture anew, but scripts pass --force to every command."""
 TableFormat = Annotated[
     str,
     option(
@@ -250,7 +248,7 @@ class PlayOptions:
             OUTPUT,
             "--force",
             None,
-            "Play again, replace files in the way, and redraw charts that have a style.",
+            "Play again, set aside files in the way, and redraw charts that have a style.",
         ),
     ] = False
 

@@ -8,14 +8,13 @@ import typer
 
 import simbattle
 from simbattle.api import names
-from simbattle.cli.look import Look
+from simbattle.cli.look import Force, Look
 from simbattle.cli.options import (
     MAIN,
     OUTPUT,
     PLAYING,
     BotTimeout,
     GameOptions,
-    NeedlessForce,
     RuleOptions,
     either,
     keywords,
@@ -72,7 +71,7 @@ def replay(
         int | None, option(OUTPUT, "--shot", "N", "Picture the game after this many shots.")
     ] = None,
     look: Look,
-    force: NeedlessForce = False,
+    force: Force = False,
     output: Output,
 ) -> None:
     """Watch one game, shot by shot, with the bot's heat map.
@@ -88,6 +87,7 @@ def replay(
     from simbattle.terminal import watching
 
     options = keywords(rules, game_options, look) | {"out": out, "shot": shot, "delay": delay}
+    options["force"] = force
     result = simbattle.replay(file, strategy=strategy, game=game, bot_folder=bot_folder, **options)
     recording = result.recording
     if output.json:

@@ -1,60 +1,68 @@
 """A single chart as a file, with its data beside it."""
 
-import hashlib
 import logging
+import os
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
-from simbattle.files import check_writable, free_name, write_bytes, writing
+from simbattle.files import content_hash
+from simbattle.files.outputs import Origin, Output, SealedOutput
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.figures import render
 from simbattle.reports.charts.look import FORMATS, Look, chart_format
 from simbattle.reports.tables import Table
+from simbattle.runs import migrate
 
 _log = logging.getLogger(__name__)
+
+
+def picture_file(path: Path, formats: tuple[str, ...] = FORMATS) -> SealedOutput:
+    chart_format(path, formats)
+    return SealedOutput(path, partial(migrate.is_unsealed_picture, path))
 
 
 def save_chart(
     chart: Chart, path: Path, look: Look, force: bool, sources: Iterable[Path] = ()
 ) -> Path | None:
     """Gives the path of the data, unless someone else's file is in its way."""
+    picture = picture_file(path)
+    picture.check(force)
     content, beside = (
         Table("", chart.data()).csv().encode(errors="replace"),
         path.with_suffix(".csv"),
     )
-    if beside.exists() and any(source.exists() and beside.samefile(source) for source in sources):
+    if os.path.exists(beside) and any(each.exists() and beside.samefile(each) for each in sources):  # noqa: PTH110
         beside = path.with_suffix(".data.csv")
-    picture = render(chart, chart_format(path), look, keyword=_fingerprint(content))
-    is_foreign = beside.exists() and not _is_ours(beside, content, path)
-    if is_foreign and force:
-        check_writable(beside)
-        with writing(beside):
-            _log.info("%s is kept as %s.", beside, beside.rename(free_name(beside, "earlier")))
-    write_bytes(path, picture)
-    if is_foreign and not force:
+    drawn = render(chart, chart_format(path), look, keyword=_fingerprint(content))
+    data = Output(beside, partial(_origin_of_data, content, path))
+    is_refused = data.origin().needs_force and not force
+    if is_refused:
         _log.warning(
             "The chart's data isn't saved: %s is there, and isn't simbattle's. Choose another "
             "`out`, or add `force=True` to set that file aside.",
             beside,
         )
-        return None
-    write_bytes(beside, content)
-    return beside
+    else:
+        data.write(content)  # first, while the old chart still vouches for the old data
+    picture.write(drawn)
+    return None if is_refused else beside
 
 
 def _fingerprint(content: bytes) -> str:
-    plain = content.replace(b"\r\n", b"\n")  # git may have changed them
-    return f"data-{hashlib.sha256(plain).hexdigest()[:16]}"
+    return f"data-{content_hash('data.csv', content)}"
 
 
-def _is_ours(data: Path, fresh: bytes, chart: Path) -> bool:
+def _origin_of_data(fresh: bytes, chart: Path, found: bytes) -> Origin:
     """A chart carries the fingerprint of the data that was saved with it."""
-    charts = [chart, *(chart.with_suffix(f".{ending}") for ending in FORMATS)]
-    try:
-        found = _fingerprint(data.read_bytes()) if data.is_file() else None
-        return found is not None and (
-            found == _fingerprint(fresh)
-            or any(each.is_file() and found.encode() in each.read_bytes() for each in charts)
-        )
-    except OSError:
-        return False
+    fingerprint = _fingerprint(found)
+    if fingerprint == _fingerprint(fresh):
+        return Origin.OURS
+    for each in [chart, *(chart.with_suffix(f".{ending}") for ending in FORMATS)]:
+        if (
+            each.is_file()
+            and os.access(each, os.R_OK)
+            and fingerprint.encode() in each.read_bytes()
+        ):
+            return Origin.OURS
+    return Origin.FOREIGN

@@ -1,10 +1,9 @@
 """A recorded game as a picture or an animation."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from simbattle.analysis.recording import Recording
-from simbattle.files import write_bytes
+from simbattle.files.outputs import SealedOutput
 from simbattle.reports.charts.figures import render
 from simbattle.reports.charts.game import BoardInPlay, animation
 from simbattle.reports.charts.look import Look, Name, chart_format
@@ -29,14 +28,16 @@ def picture(recording: Recording, shot: int | None) -> BoardInPlay:
         order = {cell: number for number, cell in enumerate(recording.cells, start=1)}
         return replace(whole, order=order, key=frozenset("".join(view.board)))
     said = f"Shot {shot}: {describe(view.rules, view.history)}" if shot else "Before the first shot"
-    scale = "the bot's heat for its next shot" * (recording.heat[0] is not None)
+    scale = "" if recording.heat[0] is None else "the bot's heat for its next shot"
     return replace(whole, title=said, caption=about, heat=recording.heat[shot], scale_label=scale)
 
 
-def save(recording: Recording, path: Path, shot: int | None, look: Look, delay: float) -> None:
+def save(
+    recording: Recording, file: SealedOutput, shot: int | None, look: Look, delay: float
+) -> None:
     look.check_names([recording.run.label, recording.run.rules_name])
-    if path.suffix.lower() == ".gif":
+    if file.path.suffix.lower() == ".gif":
         shots = range((recording.shots if shot is None else shot) + 1)
-        write_bytes(path, animation([picture(recording, n) for n in shots], look, delay))
+        file.write(animation([picture(recording, n) for n in shots], look, delay))
     else:
-        write_bytes(path, render(picture(recording, shot), chart_format(path), look))
+        file.write(render(picture(recording, shot), chart_format(file.path), look))

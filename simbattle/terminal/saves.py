@@ -13,7 +13,8 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from simbattle.errors import InputError, whole_number
-from simbattle.files import free_name, write_bytes, writing
+from simbattle.files import write_bytes
+from simbattle.files.disk import copy_aside
 from simbattle.game.rules import Rules
 from simbattle.readers.text_files import read_text
 from simbattle.reports.tables import Table
@@ -115,9 +116,7 @@ def _read(path: Path) -> Saves:
 
 
 def _set_aside(saves: Saves) -> None:
-    aside = free_name(saves.path, "damaged")
-    with writing(aside):
-        saves.path.rename(aside)
+    aside = copy_aside(saves.path, "damaged")
     saves.write()
     kept = " Your records are intact." if saves.records else ""
     _log.warning("The save is damaged, and is set aside as %s.%s", aside, kept)

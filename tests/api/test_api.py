@@ -57,7 +57,7 @@ def test_a_function_gives_what_its_command_does_and_writes_nothing(cli, folder, 
 
 
 def test_every_option_of_a_command_is_a_keyword():
-    of_printing = {"json", "quiet", "format", "transcript", "step", "force"}
+    of_printing = {"json", "quiet", "format", "transcript", "step"}
     for name, command in typer.main.get_command(app).commands.items():
         if name not in ("play", "list", "bench"):
             options = (each.opts[0] for each in command.params if each.opts[0].startswith("--"))

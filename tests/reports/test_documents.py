@@ -260,6 +260,7 @@ def test_check_catches_hand_edits_but_no_upgrade(cli, readme, upgrade):
     readme.write_text(text)
     cli("experiment study.toml")
     assert readme.read_text() != text
+    assert not list(readme.parent.glob("*.earlier-*"))
 
 
 def test_experiments_share_a_document(cli, readme, folder):

@@ -2,19 +2,26 @@
 
 import logging
 import os
-import shutil
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote as percent_encoded
 
 from simbattle.analysis.experiment import Experiment
 from simbattle.errors import InputError, located, unknown_name
-from simbattle.files import atomic, content_hash
-from simbattle.reports.documents.markers import Document, Place
+from simbattle.files import content_hash, write_bytes
+from simbattle.files.names import real_path
+from simbattle.files.outputs import Origin, keep_unless_ours
+from simbattle.reports.documents.markers import Document, Place, unwrapped
 from simbattle.reports.documents.quotes import Quote
 from simbattle.reports.report import Report, image, name_stems
 
+Written = Mapping[str, Collection[str]]
+"""By document, the hashes of what simbattle wrote in its places."""
+
+LONGEST_PLACEHOLDER = 20
+_TABLE_OR_CHART = re.compile(r"\*\*.*\*\* \|.*\| --|!?\[.*\]\(\S*\)$")
 _log = logging.getLogger(__name__)
 
 
@@ -38,20 +45,28 @@ class FilledDocument:
     fillings: dict[Place, Filling]
 
     def hash(self, place: Place, content: str) -> str:
-        marked = "\n".join([self.link, place.words, content])
-        return content_hash("", marked.encode(errors="replace"))
+        return _hash(self.link, place.words, content)
 
     @property
     def hashes(self) -> list[str]:
-        return sorted({self.hash(place, each.content) for place, each in self.fillings.items()})
+        """Of each content in its place, and alone, so that it is known once it has been moved."""
+        in_place = {self.hash(place, each.content) for place, each in self.fillings.items()}
+        alone = {_hash(unwrapped(each.content)) for each in self.fillings.values()}
+        return sorted(in_place | alone)
 
-    def write(self) -> None:
-        content = self.document.refilled({p: each.content for p, each in self.fillings.items()})
-        if content != self.document.bytes:
-            with atomic(self.document.path) as temporary:
-                temporary.write_bytes(content)
-                shutil.copymode(self.document.path, temporary)
-            _log.info("Updated %s", self.document.path)
+    def write(self, written: Written) -> None:
+        document, contents = self.document, {p: each.content for p, each in self.fillings.items()}
+        if (refilled := document.refilled(contents)) == document.bytes:
+            return
+        origins = (
+            _origin(document, place, self.name, self.link, written)
+            for place, content in contents.items()
+            if unwrapped(content) != unwrapped(document.content(place))
+        )
+        if any(origin is not Origin.OURS for origin in origins):
+            keep_unless_ours(document.path, Origin.MIXED)
+        write_bytes(document.path, refilled)
+        _log.info("Updated %s", document.path)
 
 
 @dataclass(frozen=True)
@@ -70,7 +85,7 @@ class Documents:
             if not (quotes := self.quotes(Document(path))):
                 _log.warning("%s has no marker for %s.", path, self.experiment)
             elif for_writing and not all(
-                os.access(p, os.W_OK) for p in (path, path.resolve().parent)
+                os.access(p, os.W_OK) for p in (path, real_path(path).parent)
             ):
                 raise InputError(f"can't write the document {path}. Make it writable.")
             for place, quote in quotes.items():
@@ -78,15 +93,27 @@ class Documents:
                     with located(f"{path}, line {place.line}"):
                         raise unknown_name("table or chart", quote.name, stems)
 
+    def check_places(self, written: Written, folder: Path, force: bool) -> None:
+        """Refuse to empty a place that holds the user's own text."""
+        for name, path in self.paths.items():
+            document, link = Document(path), _link(path, folder).as_posix()
+            for place in self.quotes(document):
+                if _origin(document, place, name, link, written).needs_force and not force:
+                    raise document.fault(
+                        place.line,
+                        "this place holds text that simbattle didn't write. Move that out of it, "
+                        "or add `force=True` to set a copy of the document aside.",
+                    )
+
     def filled(self, report: Report, folder: Path, suffix: str) -> Iterator[FilledDocument]:
         for name, path in self.paths.items():
             document, fillings = Document(path), {}
-            link = Path(os.path.relpath(folder, path.parent))
+            link = _link(path, folder)
             for place, quote in self.quotes(document).items():
                 with located(f"{path}, line {place.line}"):
                     text, source = _shown(quote, report, link, suffix)
                 is_table = source.endswith(".csv") and not quote.is_figure
-                is_block = is_table or (not quote.is_figure and place.margin is not None)
+                is_block = is_table or (not quote.is_figure and place.starts_its_line)
                 fillings[place] = Filling(quote, document.fitted(place, text, is_block), source)
             yield FilledDocument(name, document, link.as_posix(), fillings)
 
@@ -115,9 +142,34 @@ class Documents:
         other = (document if "/" in name else self.experiment).parent / f"{name}.toml"
         if not os.path.isfile(other):  # noqa: PTH113  # Path's own fails on a name that is too long
             raise InputError(f"there is no experiment {other}; correct the marker's name.")
-        if document.resolve() not in map(Path.resolve, self.listed_by(other).values()):
+        if real_path(document) not in map(real_path, self.listed_by(other).values()):
             raise InputError(f"{other} doesn't keep this marker true; add this to its documents.")
         return other.samefile(self.experiment)
+
+
+def _hash(*texts: str) -> str:
+    return content_hash("", "\n".join(texts).encode(errors="replace"))
+
+
+def _origin(document: Document, place: Place, name: str, link: str, written: Written) -> Origin:
+    """Whose text is in a place."""
+    found = document.content(place)
+    text, hashes = unwrapped(found), {_hash(link, place.words, found), _hash(unwrapped(found))}
+    if len(text) <= LONGEST_PLACEHOLDER or any(hashes.intersection(h) for h in written.values()):
+        return Origin.OURS
+    if name in written:
+        return Origin.EDITED
+    # With no record, as when the folder isn't in git, only its form can tell.
+    is_one_line = len(found.splitlines()) == 1
+    return Origin.UNPROVEN if is_one_line or _TABLE_OR_CHART.match(text) else Origin.FOREIGN
+
+
+def _link(document: Path, folder: Path) -> Path:
+    """The way to the folder from where the document really is, if that is behind a link."""
+    home, as_named = real_path(document).parent, os.path.relpath(folder, document.parent)
+    if real_path(home / as_named) == real_path(folder):
+        return Path(as_named)
+    return Path(os.path.relpath(real_path(folder.parent) / folder.name, home))
 
 
 def _shown(quote: Quote, report: Report, link: Path, suffix: str) -> tuple[str, str]:

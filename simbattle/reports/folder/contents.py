@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,15 +10,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from simbattle.analysis.experiment import Experiment
-from simbattle.files import check_writable, content_hash, digest, foreign_file, write_bytes
+from simbattle.files import check_writable, content_hash, digest, write_bytes
+from simbattle.files.outputs import Origin, Output
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.look import FORMATS, Look
 from simbattle.reports.documents.filling import Documents, FilledDocument
-from simbattle.reports.folder.manifest import MANIFEST, Manifest, read_manifest
-from simbattle.reports.report import REPORT_MARK, Report, planned_names
+from simbattle.reports.folder.manifest import MANIFEST, Manifest, looks_like_ours, read_manifest
+from simbattle.reports.report import Report, planned_names
 from simbattle.reports.tables import Table
 
 REPORT, GAMES = "report.md", "games"
+_REPORT_START = b"<!-- Written by simbattle"
 _log = logging.getLogger(__name__)
 
 
@@ -42,6 +45,8 @@ class Folder:
     def check(self, experiment: Experiment, force: bool) -> None:
         """Refuse, before any game is played, a folder that couldn't or mustn't be written."""
         self.documents.check(experiment, for_writing=True)
+        manifest = read_manifest(self.path)
+        self.documents.check_places(manifest.documents if manifest else {}, self.path, force)
         check_writable(self.path / REPORT)
         if (ending := self.path.suffix.lower()[1:]) in FORMATS:
             _log.warning(
@@ -50,37 +55,55 @@ class Folder:
                 self.path,
                 ending,
             )
-        names = [REPORT, MANIFEST]
-        # Where only the manifest was lost, its content will tell whether a file is ours.
-        if read_manifest(self.path) or not self._has_our_report():
-            tables, charts = planned_names(experiment)
-            names += [f"{name}.csv" for name in tables]
-            names += [file for name in charts for file in self._chart_files(name, tables)]
-        self._refuse_foreign(dict.fromkeys(names, b""), force)
+        tables, charts = planned_names(experiment)
+        names = [REPORT, MANIFEST, *(f"{name}.csv" for name in tables)]
+        names += [file for name in charts for file in self._chart_files(name, tables)]
+        for name in names:
+            self._output(name, manifest).check(force)
 
     def write(self, report: Report, force: bool) -> None:
         """Only what has changed is drawn and written; with `force`, so is a chart with a style."""
-        files, earlier = self.files(report), (read_manifest(self.path) or Manifest()).files
+        files, found = self.files(report), read_manifest(self.path)
+        earlier = found or Manifest()
         contents = {
-            name: self._as_drawn(name, file, earlier.get(name, {}), force) or file.content()
+            name: self._as_drawn(name, file, earlier.files.get(name, {}), force) or file.content()
             for name, file in files.items()
         }
-        self._refuse_foreign(contents, force)
         documents = self.filled_documents(report)  # a faulty marker must stop all writing
-        listed: dict[str, dict[str, str]] = {n: {} for n in earlier if (self.path / n).exists()}
-        for name, file in files.items():
-            entry = {"figures": file.figures, "recipe": file.recipe}
-            entry["hash"] = content_hash(name, contents[name])
-            listed[name] = {key: value for key, value in entry.items() if value}
+        outputs = {name: self._output(name, found) for name in contents}
+        left = {name: entry for name, entry in earlier.files.items() if name not in files}
+        left = {name: entry for name, entry in left.items() if os.path.lexists(self.path / name)}
+        listed = left | {name: _entry(name, files[name], contents[name]) for name in files}
         marked = {document.name: document.hashes for document in documents}
         manifest = Manifest(listed, self.asked(report), marked)
-        for name, content in ({MANIFEST: manifest.encode()} | contents).items():
-            if content != self.read(name):
-                write_bytes(self.path / name, content)
+        if manifest != found:
+            self._output(MANIFEST, found).write(manifest.while_replacing(earlier).encode())
+        for name, content in contents.items():
+            outputs[name].write(content)
         for document in documents:
-            document.write()
-        if left := ", ".join(name for name in listed if name not in files):
-            _log.warning("Left in %s from an earlier run, and not updated: %s.", self.path, left)
+            document.write(earlier.documents)
+        if manifest != found:
+            write_bytes(self.path / MANIFEST, manifest.encode())
+        if left:
+            names = ", ".join(left)
+            _log.warning("Left in %s from an earlier run, and not updated: %s.", self.path, names)
+
+    @property
+    def has_damaged_manifest(self) -> bool:
+        return self._output(MANIFEST, read_manifest(self.path)).origin() is Origin.DAMAGED
+
+    def _output(self, name: str, manifest: Manifest | None) -> Output:
+        is_our_folder = (self.read(REPORT) or b"").startswith(_REPORT_START)
+
+        def origin_of(content: bytes) -> Origin:
+            if manifest:
+                return Origin.OURS if name == MANIFEST else manifest.origin_of(name, content)
+            if name == MANIFEST:
+                is_damaged = is_our_folder or looks_like_ours(content)
+                return Origin.DAMAGED if is_damaged else Origin.FOREIGN
+            return Origin.UNPROVEN if is_our_folder else Origin.FOREIGN
+
+        return Output(self.path / name, origin_of)
 
     def _as_drawn(
         self, name: str, file: File, entry: Mapping[str, str], force: bool
@@ -109,7 +132,8 @@ class Folder:
 
     def _chart_files(self, name: str, tables: Collection[str]) -> tuple[str, str]:
         """The names of its picture and of its figures."""
-        return f"{name}.{self.look.suffix}", f"{name}{'.chart' * (name in tables)}.csv"
+        figures = f"{name}.chart.csv" if name in tables else f"{name}.csv"
+        return f"{name}.{self.look.suffix}", figures
 
     def _draw(self, chart: Chart) -> bytes:
         from simbattle.reports.charts.figures import render
@@ -131,15 +155,7 @@ class Folder:
         except OSError:
             return None
 
-    def _has_our_report(self) -> bool:
-        return (self.read(REPORT) or b"").startswith(REPORT_MARK.encode())
 
-    def _refuse_foreign(self, contents: dict[str, bytes], force: bool) -> None:
-        manifest = read_manifest(self.path)
-        for name, content in contents.items():
-            if name == REPORT:
-                ours = self._has_our_report()
-            else:
-                ours = manifest is not None and (name == MANIFEST or name in manifest.files)
-            if (self.path / name).exists() and not (force or ours or self.read(name) == content):
-                raise foreign_file(self.path / name)
+def _entry(name: str, file: File, content: bytes) -> dict[str, str]:
+    entry = {"figures": file.figures, "recipe": file.recipe, "hash": content_hash(name, content)}
+    return {key: value for key, value in entry.items() if value}

@@ -14,7 +14,7 @@ from simbattle.files import content_hash
 from simbattle.reports.documents.filling import FilledDocument, Filling
 from simbattle.reports.documents.markers import Place
 from simbattle.reports.folder.contents import File, Folder
-from simbattle.reports.folder.manifest import Manifest, read_manifest
+from simbattle.reports.folder.manifest import MANIFEST, Manifest, read_manifest
 from simbattle.reports.moves import Move, Record, find_moves, read_records
 from simbattle.reports.report import Report
 
@@ -23,6 +23,7 @@ _CAUSES = {
     "edited": "was edited",
     "moved": "is out of date",
     "settings": "was made with other settings",
+    "damaged": "is damaged",
     "differs": "is edited or out of date",
 }
 _MOST_SHOWN = 8
@@ -52,6 +53,8 @@ class Stale:
 
 
 def find_stale(report: Report, folder: Folder) -> list[Stale]:
+    if folder.has_damaged_manifest:
+        return [Stale(MANIFEST, str(folder.path / MANIFEST), "damaged")]
     judge = _Judge(report, folder)
     return [*judge.files(), *judge.places()]
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Protocol
 
 from simbattle.errors import BotError, InputError, RunError, counted
-from simbattle.files import check_writable, free_name, writing
+from simbattle.files import check_writable, writing
+from simbattle.files.names import free_name
 from simbattle.runs.batches import Batch, between
 from simbattle.runs.games import Games, Source
 from simbattle.runs.setup import Run

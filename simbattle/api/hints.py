@@ -1,13 +1,25 @@
 """What a command adds to an error's message."""
 
+import ast
+from contextlib import suppress
+
 from simbattle.errors import BotError, SimbattleError
+from simbattle.reports.shell import command_line
 
 
 def hint_for(error: SimbattleError) -> str:
-    """The command that shows the game in which a bot failed."""
-    if not isinstance(error, BotError) or error.setup is None:
-        return ""
-    from simbattle.reports.commands import replay_command
+    """What was kept, and the command that shows the game in which a bot failed."""
+    lines = list(getattr(error, "__notes__", ()))
+    if isinstance(error, BotError) and error.setup is not None:
+        from simbattle.reports.commands import replay_command
 
-    command = replay_command(error.setup, error.game)
-    return f"\nTo watch that game: {command}" if command else ""
+        if command := replay_command(error.setup, error.game):
+            lines.append(f"To watch that game: {command}")
+    return "".join(f"\n{line}" for line in lines)
+
+
+def as_flag(flag: str, value: str) -> str:
+    """`value` is as Python writes it, and comes out as the shell needs it."""
+    with suppress(ValueError, SyntaxError):
+        value = str(ast.literal_eval(value)) if value[0] in "\"'" else value
+    return command_line([flag, value])

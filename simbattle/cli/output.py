@@ -7,6 +7,7 @@ import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
+from simbattle.api.hints import as_flag
 from simbattle.cli.options import FLAGS, OUTPUT, option
 from simbattle.errors import PARAMETER
 
@@ -56,10 +57,9 @@ def for_the_terminal(message: str) -> str:
         name, value = found[1].replace("_", "-"), found[2]
         if f"--{name}" not in FLAGS:  # it is a user's own text
             return found[0]
-        if value in (None, "True", "False"):
-            return f"--{'no-' * (value == 'False')}{name}"
-        bare = value.strip("\"'")
-        return f"--{name} {value if ' ' in bare else bare}"
+        if value in (None, "True"):
+            return f"--{name}"
+        return f"--no-{name}" if value == "False" else as_flag(f"--{name}", value)
 
     return printable(PARAMETER.sub(flag, message))
 

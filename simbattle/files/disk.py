@@ -62,10 +62,10 @@ def atomic(path: Path, exclusive: bool = False) -> Iterator[Path]:
 
     A caller that holds a lock says `exclusive`, so that a killed run's leftover is overwritten.
     """
-    path = real_path(path)
+    named, path = path, real_path(path)
     owner = digest(path.name) if exclusive else f"{digest(path.name)}-{os.getpid()}"
     temporary = path.with_name(f".simbattle-{owner}.tmp")
-    with writing(path):
+    with writing(named):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             temporary.unlink(missing_ok=True)
@@ -89,6 +89,8 @@ def write_bytes(path: Path, content: bytes) -> None:
 def copy_aside(path: Path, word: str = "earlier") -> Path:
     """A copy, so that the file itself keeps its links when it is replaced."""
     aside = free_name(path, word)
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        raise InputError(f"{path} can't be read, so no copy of it can be kept. Move it away.")
     with atomic(aside) as temporary:
         temporary.chmod(0o600)
         shutil.copyfile(path, temporary)

@@ -22,6 +22,8 @@ class Origin(Enum):
     EDITED = "was edited since simbattle wrote it"
     MIXED = "has text between its markers that simbattle may not have written"
     DAMAGED = "is damaged"
+    UNREADABLE = "exists, and is damaged or not simbattle's"
+    IRREPLACEABLE = "holds games that simbattle can't play again"
     FOREIGN = "exists, and simbattle didn't write it"
 
     @property

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -59,10 +60,7 @@ def _origin_of_data(fresh: bytes, chart: Path, found: bytes) -> Origin:
     if fingerprint == _fingerprint(fresh):
         return Origin.OURS
     for each in [chart, *(chart.with_suffix(f".{ending}") for ending in FORMATS)]:
-        if (
-            each.is_file()
-            and os.access(each, os.R_OK)
-            and fingerprint.encode() in each.read_bytes()
-        ):
-            return Origin.OURS
+        with suppress(OSError):
+            if each.is_file() and fingerprint.encode() in each.read_bytes():
+                return Origin.OURS
     return Origin.FOREIGN

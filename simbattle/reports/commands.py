@@ -1,12 +1,12 @@
 """The commands that show a game again, for a message or a table."""
 
 import os
-import shlex
-import subprocess
+from pathlib import Path
 
 from simbattle.analysis.summary import Summary
 from simbattle.bots.interface import BOT_TIMEOUT
 from simbattle.game.rules import rule_text
+from simbattle.reports.shell import command_line
 from simbattle.runs.setup import Setup
 
 
@@ -22,16 +22,21 @@ def replay_command(setup: Setup, game: int) -> str | None:
         words += switch if isinstance(value, bool) else [f"--{flag}", rule_text(value)]
     words += ["--fleets", os.path.relpath(fleets.path)] if fleets else []
     words += ["--coordinates", fleets.coordinates] if fleets and fleets.coordinates else []
-    words += ["--bot-timeout", f"{named.timeout:g}"] * (named.timeout != BOT_TIMEOUT)
-    words += ["--bot-folder", named.folder] * (named.folder != ".")
-    return _quoted(["simbattle", *words, "--seed", str(setup.seed), "--game", str(game)])
+    if named.timeout != BOT_TIMEOUT:
+        words += ["--bot-timeout", f"{named.timeout:g}"]
+    if named.folder != ".":
+        words += ["--bot-folder", named.folder]
+    return command_line(["simbattle", *words, "--seed", str(setup.seed), "--game", str(game)])
 
 
 def replay_of(summary: Summary, game: int) -> str | None:
     if summary.path is None:
         return replay_command(summary.run.setup, game)
-    return _quoted(["simbattle", "replay", str(summary.path), "--game", str(game)])
+    return command_line(["simbattle", "replay", _as_argument(summary.path), "--game", str(game)])
 
 
-def _quoted(words: list[str]) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+def _as_argument(path: Path) -> str:
+    """Spelt so that it is taken for no option, bot or home folder."""
+    text = str(path)
+    is_plain = text[0] not in "-~" and ":" not in text and path.suffix == ".parquet"
+    return text if is_plain or path.is_absolute() else f"{os.curdir}{os.sep}{text}"

@@ -3,13 +3,92 @@
 No other module knows an old format. Nothing here changes a file.
 """
 
+import glob
+import hashlib
+import json
 import re
+import struct
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from simbattle.files import LOCAL_RESULTS
+import numpy as np
+
+from simbattle.bots.registry import levels_of
+from simbattle.files import LOCAL_RESULTS, slug
+from simbattle.game.layouts import layout_text
+from simbattle.game.numbering import positions_for
+from simbattle.runs.batches import Batch
+from simbattle.runs.setup import Run
 
 UNKNOWN_SETTINGS = "unknown"
+_RECORD = struct.Struct("<II")
+_RULES = "preset width height fleet touching sunk numbers shoot_again placement"
+_OPTIONS = "checkerboard weight fit attention effort greedy informative"
+_JOURNAL_START = b"simbattle unfinished run, format 1, "
+
+
+def old_default_names(run: Run) -> str:
+    """A pattern. Release 0.1.0's default names also had the label and the number of games."""
+    return f"{slug(run.rules_name)}_*_*_seed{run.setup.seed}_*.parquet"
+
+
+def old_journal_names(run: Run, file: str | None) -> str:
+    """A pattern, for the journals of this file or of one with a default name."""
+    return f"{glob.escape(file[:100]) if file else old_default_names(run)}.*.unfinished"
+
+
+def is_old_journal_of(path: Path, run: Run) -> bool:
+    """Whether it is of format 1, and for any number of the run's games."""
+    with path.open("rb") as file:
+        header = file.readline(100)
+    if not header.startswith(_JOURNAL_START):
+        return False
+    named = re.search(r"_([0-9]+)_seed[0-9]+_[0-9a-f]{8}\.parquet", path.name)
+    # Only a default name gives the number away; otherwise every likely one is tried.
+    rounded = (digits * 10**zeros for zeros in range(2, 9) for digits in range(1000, 10_000))
+    counts = [int(named[1])] if named else chain([run.games], range(1, 100_000), rounded)
+    return header.removeprefix(_JOURNAL_START).strip().decode(
+        errors="replace"
+    ) in _old_journal_keys(run, counts)
+
+
+def _old_journal_keys(run: Run, counts: Iterable[int]) -> Iterator[str]:
+    """They hashed the label and the number of games too."""
+    setup, bot = run.setup, run.setup.bot.to_dict()
+    if "options" in bot:
+        known = _OPTIONS.split() + re.findall(r"(\w+)=", setup.bot.spec)
+        bot["options"] = {name: value for name, value in bot["options"].items() if name in known}
+    rules = {name: setup.rules.to_dict()[name] for name in _RULES.split()}
+    layouts = map(positions_for(run.rules).layout, setup.fleets.numbers if setup.fleets else [])
+    fleets = json.dumps("\n".join(map(layout_text, layouts)) or None)
+    start = hashlib.sha256(f'[{{"fleets": {fleets}, "games": '.encode())
+    levels = [
+        level for level, spec in levels_of(run.rules.preset).items() if spec == setup.bot.spec
+    ]
+    ends = []
+    for label in {run.label, setup.bot.spec, *levels}:
+        rest = {"rules": rules, "seed": setup.seed, "strategy": bot | {"label": label}}
+        ends.append(", " + json.dumps([rest, run.rules_name, 1], sort_keys=True).removeprefix("[{"))
+    for games in counts:
+        for end in ends:
+            key = start.copy()
+            key.update(f"{games}{end}".encode())
+            yield key.hexdigest()[:16]
+
+
+def old_journal_batches(path: Path) -> Iterator[Batch]:
+    """A record is a number of games and a CRC-32 (uint32), then the shot counts (int16)."""
+    with path.open("rb") as file:
+        file.readline()
+        while len(record := file.read(_RECORD.size)) == _RECORD.size:
+            games, checksum = _RECORD.unpack(record)
+            payload = file.read(min(2 * games, path.stat().st_size))
+            if not payload or len(payload) != 2 * games or zlib.crc32(payload) != checksum:
+                return
+            yield Batch(np.frombuffer(payload, "<i2"))
 
 
 def manifest(stored: dict[str, Any], version: int) -> dict[str, Any]:

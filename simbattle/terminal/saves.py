@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from simbattle.errors import InputError, whole_number
-from simbattle.files import write_bytes
+from simbattle.files import write_bytes, writing
 from simbattle.files.disk import copy_aside
 from simbattle.game.rules import Rules
 from simbattle.readers.text_files import read_text
@@ -95,8 +95,11 @@ _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 def _read(path: Path) -> Saves:
     saves = Saves(path)
-    if not path.exists():
-        return saves
+    with writing(path):
+        try:
+            path.stat()
+        except FileNotFoundError:
+            return saves
     version: Any = None
     try:
         stored = json.loads(read_text(path, "saved game"))

@@ -187,13 +187,16 @@ class PlayScreen(App[SimbattleError]):
             return False
         self._is_giving_up = made = False
         try:
-            self._news, made = act() or [], True
+            self._news = act() or []
             if phase == "placing":
                 self.sitting.saves.write()
+            made = True
         except InputError as error:
             self._news = [as_sentence(error)]
         except SimbattleError as error:
+            self._is_busy = True  # keys that are still waiting must not act
             self.exit(error)
+            return False
         self._draw()
         return made
 
@@ -203,6 +206,7 @@ class PlayScreen(App[SimbattleError]):
             await asyncio.to_thread(self.sitting.start_battle)
         except SimbattleError as error:
             self.exit(error)
+            return
         self._is_busy, self._news = False, []
         self._draw()
 

@@ -4,12 +4,17 @@ import shutil
 from pathlib import Path
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 import simbattle
 from simbattle import InputError, simulate
+from simbattle.game.rules import Rules
 from simbattle.runs.execution import chunks
+from simbattle.runs.setup import Setup
+from simbattle.runs.storage.journal import Journal
 from simbattle.runs.storage.parquet import write_games
+from simbattle.user_bots.parsing import parse_strategy
 from tests.processes import ROOT
 
 SAMPLES = ROOT / "tests/samples"
@@ -238,3 +243,71 @@ def test_compared_games_that_grow_are_saved_and_those_in_its_way_are_refused(cli
     assert [game for bot, game in played if bot == "density"] == [5, 6]
     assert len(pd.read_parquet(grown["path"])) == 7
     assert "would replace" in cli("compare --out d bot.py:shoot", own["path"], status=2).err
+
+
+FAILS_LATE = """
+import os
+def shoot(view, rng):
+    if not view.history:
+        begun = len(os.listdir("begun"))
+        if os.path.exists("stop") and begun >= int(open("stop").read()):
+            raise RuntimeError("no more credit")
+        os.mkdir(f"begun/{begun}")
+    return divmod(int(view.open.argmax()), view.width)
+"""
+
+
+def fail_after(games, cli, folder, status=1, more=""):
+    (folder / "bot.py").write_text(FAILS_LATE)
+    (folder / "stop").write_text(str(games))
+    shutil.rmtree(folder / "begun", ignore_errors=True)
+    (folder / "begun").mkdir()
+    return cli(f"run bot.py:shoot --games 60 --workers 1 --out games.parquet {more}", status=status)
+
+
+def test_repeating_a_failed_command_keeps_its_games_for_reuse(cli, folder, played):
+    assert "--reuse" in fail_after(50, cli, folder).err.partition("Error:")[2]
+    [journal] = folder.glob("*.unfinished")
+    kept, games = journal.read_bytes(), Journal(folder / "games.parquet", setup_of_bot()).games
+    assert games > 5
+    assert ".earlier-1.unfinished" in fail_after(5, cli, folder).err
+    assert next(folder.glob("*.earlier-1.unfinished")).read_bytes() == kept
+    played.clear()
+    fail_after(99, cli, folder, status=0, more="--reuse")
+    assert numbers(played) == list(range(games, 60))
+    assert not list(folder.glob("*.unfinished"))
+
+
+def setup_of_bot():
+    return Setup(Rules(), parse_strategy("bot.py:shoot", "sea-battle").bot)
+
+
+def test_a_journal_of_a_bot_that_has_changed_since_is_not_mixed_in(cli, folder):
+    fail_after(50, cli, folder)
+    (folder / "bot.py").write_text(
+        FAILS_LATE.replace("view.open.argmax()", "view.open.ravel().nonzero()[0][-1]")
+    )
+    (folder / "stop").unlink()
+    for more in ("--games 3", "--games 20 --reuse"):
+        cli(f"run bot.py:shoot --workers 1 --out games.parquet {more}")
+    assert pd.read_parquet("games.parquet").shots.equals(
+        simulate(strategy="bot.py:shoot", games=20, workers=1).shots
+    )
+    assert len(list(folder.glob("*.earlier-1.unfinished"))) == 1
+
+
+def test_force_keeps_what_cannot_be_played_again(cli, folder):
+    (folder / "bot.py").write_text(SWEEP)
+    cli("run bot.py:shoot --games 4 --out games.parquet")
+    own = (folder / "games.parquet").read_bytes()
+    for seed in (1, 2):
+        cli("run --games 4 --out games.parquet --force --seed", seed)
+    assert [path.read_bytes() for path in folder.glob("*.earlier-*")] == [own]
+
+
+def test_a_column_that_the_user_added_is_kept(cli, folder):
+    cli("run --games 2 --out games.parquet")
+    noted = pq.read_table("games.parquet").append_column("note", [["mine", "too"]])
+    pq.write_table(noted, "games.parquet")
+    assert "was edited" in cli("run --games 3 --out games.parquet").err
+    assert pd.read_parquet("games.earlier-1.parquet").note.tolist() == ["mine", "too"]

@@ -1,11 +1,13 @@
 """Whole games on the full screen, through Textual's pilot, at 80 by 24."""
 
 import asyncio
+import errno
 import json
+import os
 
 import pytest
 
-from simbattle import Rules
+from simbattle import Rules, RunError
 from simbattle.game.rules import PRESETS
 from simbattle.terminal.saves import open_saves
 from simbattle.terminal.screen import PlayScreen
@@ -98,3 +100,19 @@ def test_the_cursor_stays_in_sight_on_a_large_board(folder):
         assert "26 >+<" in shown(app)
 
     play(script, Rules(width=4, height=26, fleet=(3, 2)))
+
+
+@pytest.mark.parametrize("keys", [["s"], ["n"], ["a", "s"]])
+def test_a_disk_error_ends_the_game_with_a_message(folder, monkeypatch, keys):
+    def fail(_descriptor):
+        raise OSError(errno.EIO, "")
+
+    async def script(app, pilot):
+        await pilot.press("a")
+        before = saved(folder)
+        monkeypatch.setattr(os, "fsync", fail)
+        await pilot.press(*keys)
+        assert isinstance(app.return_value, RunError) and "play.json" in str(app.return_value)
+        assert not app.workers and saved(folder) == before
+
+    play(script)

@@ -12,6 +12,15 @@ from simbattle.runs import migrate
 MANIFEST = "manifest.json"
 MANIFEST_FORMAT = 2
 _KEY = "simbattle_manifest"
+_DAMAGE = (
+    OSError,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+    RecursionError,
+)
 
 
 @dataclass(frozen=True)
@@ -70,14 +79,6 @@ def read_manifest(folder: Path) -> Manifest | None:
             files = {name: dict(entry) for name, entry in content["files"].items()}
             marked = {name: list(each) for name, each in content.get("documents", {}).items()}
             return Manifest(files, content.get("asked", ""), marked)
-    except (
-        OSError,
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        ArithmeticError,
-        RecursionError,
-    ):
+    except _DAMAGE:
         return None
     raise InputError(f"{folder} was written by a newer simbattle; upgrade, or change `out`.")

@@ -7,36 +7,33 @@ A torn or damaged record, and all after it, is played again.
 
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 
 from simbattle.files import writing
-from simbattle.runs.batches import Batch
+from simbattle.files.names import aside_name, fitting_name, free_name
+from simbattle.runs.batches import Batch, regrouped
 from simbattle.runs.setup import Setup
 
 JOURNAL_FORMAT = 2
 _SIZES, _CHECKSUM = struct.Struct("<QII"), struct.Struct("<I")
-
-
-def journal_header(journal_format: int, key: str) -> bytes:
-    return f"simbattle unfinished run, format {journal_format}, {key}\n".encode()
+_COMPARED_AT_ONCE = 1 << 12
 
 
 class Journal:
     """Holds the games from `start` up to `stop`. The caller holds the output's lock."""
 
-    def __init__(self, output: Path, setup: Setup) -> None:
-        self.path = output.with_name(f"{output.name[:100]}.{setup.key[:8]}.unfinished")
-        self._header = journal_header(JOURNAL_FORMAT, setup.key)
-        self.start = self.stop = length = 0
+    def __init__(self, output: Path, setup: Setup, path: Path | None = None) -> None:
+        name = fitting_name(output.name[:100], f".{setup.key[:8]}.unfinished")
+        self.path, self._output, self._setup = path or output.with_name(name), output, setup
+        self._header = f"simbattle unfinished run, format {JOURNAL_FORMAT}, {setup.key}\n".encode()
+        self.start = self.stop = self._sound_bytes = 0
         for first_game, batch, end in self._records():
-            self.start = self.start if length else first_game
-            self.stop, length = first_game + batch.games, end
-        if self.path.exists():
-            with writing(self.path), self.path.open("rb+") as file:
-                file.truncate(length)
+            if not self._sound_bytes:
+                self.start = first_game
+            self.stop, self._sound_bytes = first_game + batch.games, end
 
     @property
     def games(self) -> int:
@@ -44,17 +41,51 @@ class Journal:
 
     def restart(self, start: int) -> None:
         """Drop all that it holds."""
-        self.path.unlink(missing_ok=True)
+        with writing(self.path):
+            self.path.unlink(missing_ok=True)
         self.start = self.stop = start
+        self._sound_bytes = 0
 
-    def append(self, batch: Batch) -> None:
-        arrays = [array.astype("<u2").tobytes() for array in batch if array is not None]
-        sizes = _SIZES.pack(self.stop, batch.games, 0 if batch.cells is None else len(batch.cells))
-        payload = b"".join(arrays)
-        checksum = _CHECKSUM.pack(zlib.crc32(payload, zlib.crc32(sizes)))
+    def append(self, batch: Batch) -> Batch:
+        """Gives the batch back, once it is safe. It may be as small as one game."""
+        record = _record(self.stop, batch)
+        if not self._sound_bytes:
+            record = self._header + record
         with writing(self.path), self.path.open("ab") as file:
-            file.write((b"" if file.tell() else self._header) + sizes + checksum + payload)
+            if file.tell() != self._sound_bytes:
+                file.truncate(self._sound_bytes)
+            file.write(record)
         self.stop += batch.games
+        self._sound_bytes += len(record)
+        return batch
+
+    def set_aside(self) -> Path:
+        """Give its file another name. `restart` must follow."""
+        with writing(self.path):
+            return self.path.rename(free_name(self.path))
+
+    def those_set_aside(self) -> "list[Journal]":
+        """The newest first."""
+        found = [
+            path
+            for path in self.path.parent.glob("*.earlier-*.unfinished")
+            if (number := path.stem.rpartition("-")[2]).isdecimal()
+            and path == aside_name(self.path, int(number))
+        ]
+        found.sort(key=lambda path: -path.stat().st_mtime_ns)
+        journals = (Journal(self._output, self._setup, path) for path in found)
+        return [journal for journal in journals if journal.games]
+
+    def take_over(self, path: Path, start: int, read: Callable[[], Iterator[Batch]]) -> None:
+        """Merge another journal into this one and delete it, unless the two disagree."""
+        if self.games and not (start == self.start and _agree(self.batches(), read())):
+            return
+        if sum(batch.games for batch in read()) > self.games:
+            self.restart(start)
+            for batch in read():
+                self.append(batch)
+        with writing(path):
+            path.unlink()
 
     def batches(self) -> Iterator[Batch]:
         return (batch for _, batch, _ in self._records())
@@ -74,3 +105,19 @@ class Journal:
                     return
                 fired = np.frombuffer(payload, "<u2", offset=2 * games) if cells else None
                 yield first_game, Batch(np.frombuffer(payload, "<i2", games), fired), file.tell()
+
+
+def _record(first_game: int, batch: Batch) -> bytes:
+    payload = b"".join(array.astype("<u2").tobytes() for array in batch if array is not None)
+    sizes = _SIZES.pack(first_game, batch.games, 0 if batch.cells is None else len(batch.cells))
+    return sizes + _CHECKSUM.pack(zlib.crc32(payload, zlib.crc32(sizes))) + payload
+
+
+def _agree(ours: Iterator[Batch], theirs: Iterator[Batch]) -> bool:
+    """Whether the games that both have are the same."""
+    sides = (regrouped(each, _COMPARED_AT_ONCE, _COMPARED_AT_ONCE) for each in (ours, theirs))
+    for pair in zip(*sides, strict=False):
+        shared = min(batch.games for batch in pair)
+        if not all(map(np.array_equal, *(batch.cut(shared)[0] for batch in pair))):
+            return False
+    return True

@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, SoftFileLock, Timeout
 
 from simbattle.files import digest, writing
+from simbattle.files.names import real_path
 
 _NO_LOCKS = (errno.ENOLCK, errno.EOPNOTSUPP, 524)  # as network file systems put it
 _log = logging.getLogger(__name__)
@@ -16,7 +17,7 @@ _log = logging.getLogger(__name__)
 
 @contextmanager
 def locked(output: Path) -> Iterator[None]:
-    output = output.resolve()
+    output = real_path(output)
     path = output.with_name(f".simbattle-{digest(output.name)}.lock")
     with writing(output):
         try:

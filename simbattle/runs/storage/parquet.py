@@ -15,12 +15,14 @@ from simbattle.errors import InputError
 from simbattle.files import atomic
 from simbattle.runs.batches import Batch, regrouped
 from simbattle.runs.games import IN_MEMORY, Games
-from simbattle.runs.setup import Run
+from simbattle.runs.setup import Run, Setup
 from simbattle.runs.storage import metadata
 from simbattle.runs.storage.metadata import RefusedError
+from simbattle.version import ENGINE_VERSION
 
 _ROW_GROUP, _ROW_GROUP_WITH_CELLS = 1 << 20, 1 << 15
 _NUMBERS = ("game", "shots", "turns")
+_COLUMNS = {"rules", "strategy", "seed", *_NUMBERS, "cells"}
 
 
 def games_table(run: Run, first_game: int, shots: NDArray[np.int16]) -> pa.Table:
@@ -101,8 +103,13 @@ class SavedGames:
     def __init__(self, path: Path) -> None:
         self.path, self._stamp = path, (0, 0)
         self._held: list[Batch] = []
+        self._is_sound = False
         with self._reading() as file:
             self.run, self.engine = metadata.read_settings(file.metadata.metadata or {}, path)
+            self.has_other_columns = not _COLUMNS.issuperset(file.schema.names)
+
+    def is_of(self, setup: Setup) -> bool:
+        return (self.engine, self.run.setup.key) == (ENGINE_VERSION, setup.key)
 
     @property
     def modified(self) -> int:
@@ -110,8 +117,9 @@ class SavedGames:
 
     def whole(self) -> Games:
         """Its games, once every column has been read and found sound."""
-        if self.run.games > IN_MEMORY:
+        if self.run.games > IN_MEMORY and not self._is_sound:
             deque(self._stored(columns=None), maxlen=0)
+            self._is_sound = True
         return self.held()
 
     def held(self) -> Games:
@@ -121,7 +129,9 @@ class SavedGames:
         return Games(self.run, self)
 
     def batches(self, with_cells: bool) -> Iterator[Batch]:
-        return iter(self._held) if self._held else self._stored(["shots", *["cells"] * with_cells])
+        if self._held:
+            return iter(self._held)
+        return self._stored(["shots", "cells"] if with_cells else ["shots"])
 
     def _stored(self, columns: list[str] | None) -> Iterator[Batch]:
         (fewest, most), rows = self.run.setup.shot_range, 0

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from simbattle.errors import InputError
 from simbattle.files import LOCAL_RESULTS, digest, slug
+from simbattle.runs import migrate
 from simbattle.runs.setup import Run, Setup
-from simbattle.runs.storage.ledgers import FileLedger, Ledger, MemoryLedger, best_start
+from simbattle.runs.storage.ledgers import Ledger, MemoryLedger, best_start
+from simbattle.runs.storage.on_disk import GamesOnDisk
+from simbattle.runs.storage.output_file import OutputFile
 from simbattle.runs.storage.parquet import SavedGames
-from simbattle.version import ENGINE_VERSION
 
 
 class Related(NamedTuple):
@@ -29,7 +31,7 @@ class Store:
     folder: Path
     file: str | None = None
     force: bool = False
-    """Play finished games again, and replace a file of other settings or of another program."""
+    """Play finished games again, and replace or set aside any other file in the way."""
     reuse: bool = False
     """Trust saved games of a user's bot, which may have been edited since."""
     read_only: bool = False
@@ -44,17 +46,23 @@ class Store:
         folders = [self.folder]
         if self.related and (self.related.same_bots or setup.bot.traits.fixed):
             folders += sorted(LOCAL_RESULTS.glob(self.related.pattern))
-        # Release 0.1.0's default names also had the label and the number of games.
-        old_name = f"{slug(run.rules_name)}_*_*_seed{setup.seed}_*.parquet"
-        elsewhere = [also, *_find(folders, old_name), *_find(folders[1:], glob.escape(path.name))]
-        others = [each for each in elsewhere if each and each != path and trusted and not self.file]
+        others: list[SavedGames] = []
+        if trusted and not self.file:
+            elsewhere = [also, *_find(folders, migrate.old_default_names(run))]
+            elsewhere += _find(folders[1:], glob.escape(path.name))
+            others = self._of(setup, [each for each in elsewhere if each and each != path])
         if self.read_only:
-            present = next(iter(self._of(setup, [path] * trusted)), None)
-            return MemoryLedger(best_start(run, present, self._of(setup, others)))
-        output = glob.escape(self.file[:100]) if self.file else old_name
-        journals = _find(folders, f"{output}.*.unfinished")
-        flags = self.force, trusted, self.file is not None
-        return FileLedger(run, path, *flags, self._of(setup, others), journals)
+            present = next(iter(self._of(setup, [path])), None) if trusted else None
+            return MemoryLedger(best_start(run, present, others))
+        return GamesOnDisk(
+            run=run,
+            output=OutputFile(path, setup, self.force),
+            trusted=trusted,
+            play_again=self.force,
+            drop_further=self.force and self.file is not None and setup.bot.traits.fixed,
+            other_files=others,
+            other_journals=_find(folders, migrate.old_journal_names(run, self.file)),
+        )
 
     def has_played(self, run: Run) -> bool:
         """Whether it holds games of this built-in bot's setup, which must then be playable."""
@@ -67,7 +75,8 @@ class Store:
         setup = run.setup
         stem = f"{slug(setup.rules.name)}_{slug(setup.bot.spec)}_seed{setup.seed}_{setup.key[:8]}"
         # Two functions may share a name, and then only their labels tell them apart.
-        stem += f"-{digest(run.label, 4)}" * setup.bot.traits.live
+        if setup.bot.traits.live:
+            stem += f"-{digest(run.label, 4)}"
         while self._owners.setdefault(stem, setup) != setup:
             stem += "+"
         return f"{stem}.parquet"
@@ -79,7 +88,7 @@ class Store:
             with suppress(InputError):
                 self._opened[path] = SavedGames(path)
         files = filter(None, map(self._opened.get, paths))
-        return [s for s in files if (s.engine, s.run.setup.key) == (ENGINE_VERSION, setup.key)]
+        return [saved for saved in files if saved.is_of(setup)]
 
 
 def _find(folders: list[Path], pattern: str) -> list[Path]:

@@ -60,7 +60,7 @@ def redrawn(folder, monkeypatch):
 def test_only_the_charts_that_changed_are_drawn(redrawn, folder):
     assert redrawn() == redrawn('description = "New"') == redrawn(force=True) == []
     (means := folder / "figures/means.svg").write_text((first := means.read_text()) + " ")
-    assert redrawn() == ["Intervals"]
+    assert redrawn(force=True) == ["Intervals"]
     assert means.read_text() == first
     (folder / "figures/finished.svg").unlink()
     assert redrawn() == ["Curves"]

@@ -28,7 +28,7 @@ from simbattle.reports.chart_files import save_chart
 from simbattle.reports.chart_kinds import CHARTS, of_shots
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.figures import render
-from simbattle.reports.charts.look import Look, check_chart_path
+from simbattle.reports.charts.look import Look
 from simbattle.reports.report import Part
 from simbattle.reports.shot_charts import SHOT_CHARTS, Tally, tally
 from simbattle.reports.tables import Shown, Table
@@ -186,7 +186,6 @@ def plot(
     chart = result.chart(kind)
     names = [[each.tally.of, each.tally.shots.counts.tolist()] for each in plotted]
     if path := out_path(out, f"{kind}_{digest([names, repr(look.given)])}.svg"):
-        check_chart_path(path)
         paths = [each.path for each in plotted if each.path]
         result.path, result.data_path = path, save_chart(chart, path, look, force, paths)
     return result

@@ -65,6 +65,7 @@ def test_no_marker_is_passed_over(cli, readme, text):
     "text",
     [
         f"<details>\n\n    Indented, {PLACE}.\n\n</details>",
+        f"```{{note}}\nIn MyST,\n{PLACE}.\n```",
         f":::note\n\n    Indented, {PLACE}.\n\n:::",
         f"---\ntitle: A\nabout: {PLACE}\n---\n",
     ],

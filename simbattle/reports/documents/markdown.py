@@ -14,10 +14,14 @@ _IN_PROSE = re.compile(rf"(?P<ticks>`++)(?:.*?(?<!`)(?P=ticks)(?!`))?|{_COMMENT}
 _IN_A_ROW = re.compile(
     rf"(?P<ticks>`++)(?:(?:\\\||[^|])*?(?<!`)(?P=ticks)(?!`))?|{_COMMENT}", re.DOTALL
 )
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*(?:\r\n?|\n)[^\r\n]*?\w[^\r\n]*[:=]|---\s#")
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*(?:\r\n?|\n)(?:[^\r\n]*[:=]|#)")
 _CONTAINERS = re.compile(r"(?:[ \t>]|(?:[-+*]|[0-9]+[.)])[ \t])*+")
 # An admonition, a tab, a footnote or a definition, whose later lines are indented by four.
 _INDENTING = re.compile(r'(?:!!!|\?\?\?\+?|===[+!]*(?= +")|\[\^[^\]\s]+\]:|:(?=[ \t]))[ \t]*')
+_FENCED_ADMONITION = re.compile(
+    r"[^`~]*[`~]+[ \t]*(?:ad-|\{(?:admonition|attention|caution|danger|dropdown|error|hint"
+    r"|important|note|seealso|tip|warning)\})"
+)
 _TAG = re.compile(
     r"<(/?)(?!(?:br|hr|img|input|link|meta|source)\b)[a-z][\w.-]*(?:\s[^<>]*)?(?<!/)>", re.I
 )
@@ -65,6 +69,9 @@ class Markdown:
             kind, text = kinds.get(first), "".join(self.lines[first:last])
             if kind == "code_block" and (open_elements or is_in_directive):
                 doubt = "indented here, this marker may be code or not; unindent it, or fence it."
+                yield first, last, _IN_HTML, doubt
+            elif kind == "fence" and _FENCED_ADMONITION.match(self.lines[first]):
+                doubt = "fenced so, this marker may be code or not; fence it with ::: instead."
                 yield first, last, _IN_HTML, doubt
             elif kind == "html_block":
                 for slash in _TAG.findall(text):

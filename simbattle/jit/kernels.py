@@ -14,7 +14,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from pickle import UnpicklingError
 from types import FunctionType
 from typing import Any, TypeVar
 
@@ -26,6 +25,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
+from simbattle.jit.cache_files import CheckedFiles
 from simbattle.jit.linking import ForLinking, compile_linked
 from simbattle.waits import waiting
 
@@ -80,6 +80,7 @@ class Kernel:
         function = self._renamed(signature)
         with suppress(RuntimeError, OSError):  # no folder is writable, or the disk is full
             cached = numba.njit(function, cache=True, nogil=True, **_OPTIONS)
+            cached._cache._cache_file = CheckedFiles(cached._cache)
             if code := _load(cached, signature):
                 return code
             with _compiling(self._label):
@@ -113,7 +114,7 @@ def _type_of(argument: Any) -> Any:
 
 def _load(cached: Any, signature: tuple[Any, ...]) -> Callable[..., Any] | None:
     """numba's own way would first import the whole compiler, which takes a third of a second."""
-    with global_compiler_lock, suppress(EOFError, UnpicklingError):
+    with global_compiler_lock:
         rtsys.initialize(cached.targetctx)
         if saved := cached._cache._load_overload(signature, cached.targetctx):
             return saved.entry_point
@@ -127,10 +128,6 @@ def _compile_and_save(cached: Any, signature: tuple[Any, ...]) -> Callable[..., 
     with FileLock(lock), ExitStack() as afterwards:
         # Where there is no `flock`, a file that stayed would count as held.
         afterwards.callback(_remove, lock)
-        with suppress(EOFError, UnpicklingError):
-            return compile_linked(cached, signature)
-        for damaged in folder.glob(f"*{name}*.nb[ic]"):
-            damaged.unlink()
         return compile_linked(cached, signature)
 
 

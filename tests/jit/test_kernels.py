@@ -54,10 +54,52 @@ def test_the_cache_keeps_bots_apart_and_notices_an_edit_to_a_callee(copy):
     assert compiled
     assert float(edited) > hunt + 1
 
-    for index in copy.rglob("*.nb[ic]"):
-        index.write_bytes(index.read_bytes()[:40])
-    assert outcome(python(copy, MEAN, "hunt")) == (edited, True)
-    assert outcome(python(copy, MEAN, "hunt")) == (edited, False)
+
+TRIPLE = """
+from simbattle.jit.kernels import Kernel
+@Kernel
+def triple(number):
+    return 3 * number + 0x1234567
+@Kernel
+def double(number):
+    return 2 * number
+print(triple(5) - 0x1234567, double(5))
+"""
+
+
+def machine_code_overwritten(content, _other):
+    """All of it but the header, so that it still unpickles."""
+    start = re.search(b"\x7fELF|\xcf\xfa\xed\xfe", content).start() + 64
+    return content[:start] + b"\xff" * 400 + content[start + 400 :]
+
+
+def constant_changed(content, _other):
+    """Where the instructions hold it whole, this code would run, and give a wrong answer."""
+    changed = content.replace(b"\x67\x45\x23\x01", b"\x68\x45\x23\x01")
+    return changed if changed != content else content + b"."
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        machine_code_overwritten,
+        constant_changed,
+        pytest.param(lambda content, _other: content[:40], id="cut short"),
+        pytest.param(lambda content, _other: bytes(len(content)), id="zeros"),
+        pytest.param(lambda _content, other: other, id="another kernel's"),
+    ],
+)
+def test_a_damaged_kernel_is_compiled_again(tmp_path, damage):
+    def run():
+        code = "import logging; logging.basicConfig(level='INFO'); import triple"
+        return outcome(python(tmp_path, code, PYTHONPATH=str(ROOT)))
+
+    (tmp_path / "triple.py").write_text(TRIPLE)
+    assert run() == ("15 10", True)
+    [file], [other] = tmp_path.rglob("*.triple_*.nbc"), tmp_path.rglob("*.double_*.nbc")
+    file.write_bytes(damage(file.read_bytes(), other.read_bytes()))
+    assert run() == ("15 10", True)
+    assert run() == ("15 10", False)
 
 
 HELD_AT_ITS_FIRST_BOT = """
@@ -114,7 +156,7 @@ def test_runs_without_any_writable_cache(copy):
     nowhere = str(copy / "simbattle/__pycache__/home")
     mean, _ = outcome(python(copy, MEAN, "random", HOME=nowhere, XDG_CACHE_HOME=nowhere))
     assert 94 < float(mean) < 97
-    assert not list(copy.rglob("*.nbi"))
+    assert not list(copy.rglob("*.nbc"))
 
 
 @pytest.mark.parametrize("features", ["", "+avx2,+bmi2"])

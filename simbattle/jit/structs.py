@@ -3,7 +3,6 @@
 Compiled code gets a bare pointer. Tuples of arrays would cost reference counts at every call.
 """
 
-import hashlib
 from typing import TYPE_CHECKING, Any
 
 import numba
@@ -11,21 +10,18 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     NativeValue,
-    infer_getattr,
     intrinsic,
     lower_getattr_generic,
     lower_setattr_generic,
-    models,
-    register_model,
     unbox,
 )
 
 from simbattle.jit.bits import BitsType
 from simbattle.jit.grid import ALIGNMENT, ONE_WORD, Grid, Plane, aligned_zeros
 from simbattle.jit.lanes import PlaneType
+from simbattle.jit.pointers import PointerType
 from simbattle.jit.words import BYTE
 
 
@@ -110,29 +106,14 @@ class Struct:
         return BitsType(ONE_WORD if words == 1 else self._grid, lanes)
 
 
-class StructType(types.Type):
+class StructType(PointerType):
     def __init__(self, fields: dict[str, tuple[Any, int]], fixed: dict[str, int]) -> None:
         self.fields, self.fixed = fields, fixed
         described = [f"{name}: {fixed.get(name, fields[name][0])}" for name in fields]
         super().__init__(f"Struct({', '.join(described)})")
 
-    @property
-    def mangling_args(self) -> tuple[str, tuple[()]]:
-        return f"Struct{hashlib.sha256(self.name.encode()).hexdigest()[:12]}", ()
-
-
-@register_model(StructType)
-class _StructModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, struct: StructType) -> None:
-        super().__init__(manager, struct, BYTE.as_pointer())
-
-
-@infer_getattr
-class _StructAttributes(AttributeTemplate):
-    key = StructType
-
-    def generic_resolve(self, struct: StructType, name: str) -> Any:
-        return struct.fields[name][0] if name in struct.fields else None
+    def type_of(self, attribute: str) -> Any:
+        return self.fields[attribute][0] if attribute in self.fields else None
 
 
 def _field(context: Any, builder: Any, struct: StructType, pointer: Any, name: str) -> Any:

@@ -93,7 +93,9 @@ def _summary(error: Exception, function: Any) -> str:
         " ".join(" ".join(lines[: 1 + lines[0].endswith(":")]).split()) if lines else repr(error)
     )
     reason = re.sub(r" Function\(<.*?>\) found for signature: >>>", "", reason)
-    hint = "\nDecorate the functions that it calls with numba.njit." * ("'function'" in reason)
+    hint = (
+        "\nDecorate the functions that it calls with numba.njit." if "'function'" in reason else ""
+    )
     quoted = linecache.getline(file, line).strip()
     source = f"\n    {quoted}" if quoted else ""
     return f"numba can't compile line {line} of {Path(file).name}:{source}\n{reason[:300]}{hint}"

@@ -6,18 +6,24 @@ from typing import Any
 
 import numpy as np
 from numba import _helperlib, types
-from numba.extending import intrinsic, models, overload_method, register_model
+from numba.extending import intrinsic, overload_method
 
+from simbattle.jit.pointers import PointerType
 from simbattle.jit.streams import draw, fraction
 from simbattle.jit.words import WORD
 
 
-class GeneratorType(types.Type):
+class GeneratorType(PointerType):
     """It points to the number of the next word of one long stream."""
 
 
-register_model(GeneratorType)(models.OpaqueModel)
 RNG = GeneratorType("Generator")
+
+
+def seed_numbas_generators(seed: int) -> None:
+    """As a compiled bot's loop does. One seed would give both the same stream."""
+    _helperlib.rnd_seed(_helperlib.rnd_get_np_state_ptr(), seed)
+    _helperlib.rnd_seed(_helperlib.rnd_get_py_state_ptr(), seed ^ 1)
 
 
 @contextmanager

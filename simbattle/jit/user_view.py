@@ -4,27 +4,23 @@ It is a bare pointer. Arrays are made from it as they are read, with shapes that
 and no reference counts.
 """
 
-import hashlib
 from typing import Any
 
 import numba
 from numba import types
-from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
-    infer_getattr,
     lower_getattr_generic,
-    models,
-    register_model,
 )
 from numba.np.arrayobj import populate_array
 
+from simbattle.jit.pointers import PointerType
 from simbattle.jit.words import WORD
 
 COUNTS = ("history", "afloat")
 """The arrays whose lengths change, and are kept in `counts`."""
 
 
-class ViewType(types.Type):
+class ViewType(PointerType):
     """Its attributes are the constants, and the fields of the layout after `counts`."""
 
     def __init__(self, constants: dict[str, Any], layout: Any) -> None:
@@ -36,10 +32,6 @@ class ViewType(types.Type):
     def key(self) -> str:
         return self._key
 
-    @property
-    def mangling_args(self) -> tuple[str, tuple[()]]:
-        return f"View{hashlib.sha256(self._key.encode()).hexdigest()[:12]}", ()
-
     def type_of(self, name: str) -> Any:
         if name in self.constants:
             return numba.typeof(self.constants[name])
@@ -47,17 +39,6 @@ class ViewType(types.Type):
             return None
         field = self.layout[name]
         return types.Array(numba.from_dtype(field.base), field.ndim, "C", name != "memory")
-
-
-register_model(ViewType)(models.OpaqueModel)
-
-
-@infer_getattr
-class _ViewAttributes(AttributeTemplate):
-    key = ViewType
-
-    def generic_resolve(self, view: ViewType, name: str) -> Any:
-        return view.type_of(name)
 
 
 @lower_getattr_generic(ViewType)

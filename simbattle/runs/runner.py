@@ -4,9 +4,10 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 
+from simbattle.bots.interface import Bot
 from simbattle.errors import counted
 from simbattle.runs.batches import Batch
-from simbattle.runs.execution import progress
+from simbattle.runs.execution import progress, trial
 from simbattle.runs.execution.workers import Workers
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run, Setup
@@ -29,6 +30,7 @@ class Runner:
         self._ledgers: dict[Setup, Ledger] = {}
         self._given: dict[Setup, Games] = {}
         self._checked: set[Setup] = set()
+        self._tried: set[Bot] = set()
         self._asked: dict[Setup, int] = {}
         self._tallies: dict[Setup, Histogram] = {}
 
@@ -90,7 +92,7 @@ class Runner:
             self._tell_of_reuse(run, ledger)
         self._asked[setup] = max(run.games, self._asked.get(setup, 0))
         if ledger.games < run.games:
-            batches = self.workers.play(setup, ledger.games, run.games, setup.bot.traits.slow)
+            batches = self._played(run, ledger.games)
             if self._progress:
                 batches = progress.shown(
                     batches, run, ledger.games, lambda: self.workers.seconds_left
@@ -98,6 +100,16 @@ class Runner:
             with ticking() if self._progress else nullcontext():
                 ledger.extend(self._tallied(setup, batches), run.games)
         return self._games(run)
+
+    def _played(self, run: Run, start: int) -> Iterator[Batch]:
+        setup = run.setup
+        batches = self.workers.play(setup, start, run.games, setup.bot.traits.slow)
+        if setup.bot not in self._tried and trial.is_due(setup.bot, run.games - start):
+            self._tried.add(setup.bot)
+            # First, so that what the bot saves as it ends is from the run, and not from the trial.
+            if tried := self.workers.try_out(setup, start, run.games):
+                batches = trial.judged(batches, run, start, tried)
+        yield from batches
 
     def _tallied(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[Batch]:
         """So that games which were played just now needn't be read back."""

@@ -6,7 +6,6 @@ import importlib.util
 import inspect
 import linecache
 import pickle
-import random
 import sys
 import traceback
 from collections.abc import Iterable
@@ -14,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy.random  # now, before the bot's folder can shadow what it imports
+import numpy.random  # noqa: F401  # now, before the bot's folder can shadow what it imports
 
 from simbattle.errors import BotError, InputError, unknown_name
 from simbattle.user_bots.decorators import is_class
@@ -89,11 +88,6 @@ def check_options(bot: Any, names: Iterable[str]) -> None:
             raise InputError(f"it takes no options, so no {name}. Add that parameter to it.")
         if name not in taken:
             raise unknown_name("option", name, taken)
-
-
-def seed_globals(seed: int) -> None:
-    random.seed(seed)
-    numpy.random.seed(seed)
 
 
 def describe(error: BaseException) -> str:

@@ -1,8 +1,10 @@
 """A real scheduler and real workers, all on 127.0.0.1."""
 
+import asyncio
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -12,7 +14,7 @@ import pandas as pd
 import pytest
 from distributed import Client
 
-from simbattle import simulate
+from simbattle import InputError, simulate
 from simbattle.runs.execution import cluster
 from tests.processes import ROOT, finish, journal_size, start, wait_until, write_pausing_bot
 
@@ -76,6 +78,44 @@ def test_the_same_rows_though_a_worker_is_killed(dask, folder):
     assert pd.read_parquet("games.parquet").shots.equals(
         simulate(strategy="bot.py:shoot", games=99).shots
     )
+
+
+def test_the_same_rows_though_a_worker_is_frozen(dask, folder, monkeypatch):
+    monkeypatch.setattr(cluster, "FROZEN_SECONDS", 3)
+    write_pausing_bot(folder)
+    frozen = dask.add_worker()
+    with ThreadPoolExecutor() as thread:
+        options = {"strategy": "bot.py:shoot", "games": 40, "bot_timeout": 500}
+        games = thread.submit(simulate, **options, scheduler=dask.address)
+        wait_until((folder / "paused").exists)
+        frozen.send_signal(signal.SIGSTOP)
+        (folder / "pause").unlink()
+        dask.add_worker()
+        assert games.result(timeout=200).equals(simulate(**options))
+
+
+@pytest.mark.parametrize("frozen", ["scheduler", "worker"])
+@pytest.mark.parametrize("interrupted", [False, True])
+def test_a_run_ends_though_the_cluster_is_frozen(dask, folder, frozen, interrupted):
+    dask.add_worker()
+    command = "run --games 900000000 --out games.parquet --scheduler"
+    process = start(command, dask.address, "--scheduler-timeout", 999 if interrupted else 1)
+    wait_until(lambda: journal_size(folder) > 10_000)
+    dask.processes[frozen == "worker"].send_signal(signal.SIGSTOP)
+    if interrupted:
+        process.send_signal(signal.SIGINT)
+    assert "repeat the command to go on" in finish(process, status=130 if interrupted else 1)[1]
+
+
+def test_an_asynchronous_client_is_refused_with_a_way_that_works(dask):
+    async def use():
+        async with Client(dask.address, asynchronous=True, set_as_default=False) as client:
+            with pytest.raises(InputError, match=r"asyncio\.to_thread"):
+                simulate(games=5, scheduler=client)
+            return await asyncio.to_thread(simulate, games=5, scheduler=client.scheduler.address)
+
+    dask.add_worker()
+    assert len(asyncio.run(use())) == 5
 
 
 def test_a_lost_scheduler_ends_the_run_and_keeps_its_games(dask, folder):

@@ -116,7 +116,7 @@ def test_two_runs_at_one_output(folder):
 def test_a_bot_that_hangs_does_not_outlive_the_command(folder, ending, workers):
     code = "import os\ndef f(view, rng):\n os.mkdir(f'pid{os.getpid()}')\n while True: pass"
     (folder / "bot.py").write_text(code)
-    process = start("run --strategy bot.py:f --bot-timeout 500 --workers", workers)
+    process = start("run --strategy bot.py:f --games 9 --bot-timeout 500 --workers", workers)
     wait_until(lambda: list(folder.glob("pid*")))
     os.killpg(process.pid, ending)
     finish(process, status=-ending if ending == signal.SIGKILL else 130)

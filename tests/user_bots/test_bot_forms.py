@@ -196,7 +196,9 @@ def test_a_stuck_program_does_not_outlive_a_killed_command_or_worker(folder, wor
         time.sleep(999)
         """
     write(folder, "program.py", code)
-    with start("run --bot-timeout 500 --workers", workers, "--strategy", PROGRAM) as process:
+    with start(
+        "run --games 9 --bot-timeout 500 --workers", workers, "--strategy", PROGRAM
+    ) as process:
         found = wait_until(lambda: list(folder.glob("pids*")))
         parent, *stuck = map(int, found[0].name.split()[1:])
         os.kill(parent, signal.SIGKILL)

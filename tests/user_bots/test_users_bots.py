@@ -124,7 +124,7 @@ def test_a_failing_python_bot_stops_the_run(cli, folder, deed, cause):
         ("print('Z99')", "Z99 is off the board"),
         ("print('x' * 10**7)", "not a cell"),
         ("raise SystemExit(3)", "exited with status 3"),
-        ("import time; time.sleep(1000)", "no answer"),
+        ("import time; input(); time.sleep(1000)", "no answer"),
     ],
 )
 def test_a_failing_program_stops_the_run(cli, folder, code, cause):

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from simbattle.game.rules import Rules
 from simbattle.runs.batches import Batch, joined
 from simbattle.runs.setup import Setup
 
+if TYPE_CHECKING:
+    from simbattle.user_bots.loops.player import UserPlayer
+
 _BATCH = 8192  # fleets are drawn this many at a time, so that they stay in the CPU's cache
 
 
@@ -21,6 +24,8 @@ class Chunk(NamedTuple):
     start: int
     stop: int
     with_cells: bool
+    trial_shots: int | None = None
+    """If it is given, a user's bot is started just for these games, and may stop after so many."""
 
 
 class Played(NamedTuple):
@@ -37,6 +42,7 @@ class ChunkPlayer:
         self._player: Player | None = None
         self._playing: tuple[Rules, Bot] | None = None
         self._warm = self._closed = False
+        self._releasing = threading.Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -45,7 +51,9 @@ class ChunkPlayer:
         self.close()
 
     def play(self, chunk: Chunk) -> Played:
-        setup, start, stop, with_cells = chunk
+        setup, start, stop, with_cells, trial_shots = chunk
+        if trial_shots is not None:
+            return self._try_out(setup, start, stop, trial_shots)
         player, warm, began = self._player_for(setup), self._warm, time.perf_counter()
         firsts = range(start, max(stop, start + 1), _BATCH)  # no games at all still compiles
         try:
@@ -56,6 +64,14 @@ class ChunkPlayer:
         self._warm |= stop > start
         seconds = time.perf_counter() - began if warm else None
         return Played(joined(batches), seconds, player.games_at_once)
+
+    def _try_out(self, setup: Setup, start: int, stop: int, shots: int) -> Played:
+        try:
+            player = cast("UserPlayer", self._player_for(setup))
+            player.stop_after(shots)
+            return Played(_play(player, setup, start, stop, True), None, 1)
+        finally:
+            self.release()
 
     def play_again(self, setup: Setup, start: int, earlier: Batch) -> Any:
         """The cells of games whose shots were only counted."""
@@ -76,9 +92,10 @@ class ChunkPlayer:
         return self._player
 
     def release(self) -> None:
-        player, self._player, self._playing = self._player, None, None
-        if player:
-            player.close()
+        with self._releasing:  # so that no caller goes on before the bot has ended
+            player, self._player, self._playing = self._player, None, None
+            if player:
+                player.close()
 
     def close(self) -> None:
         """Safe from another thread, while it plays."""
@@ -107,16 +124,3 @@ def _play(player: Player, setup: Setup, start: int, stop: int, with_cells: bool)
     rows, columns = np.divmod(np.arange(grid.size, dtype=np.uint16), grid.stride)
     fired = log[np.arange(rules.cells) < shots[:, np.newaxis]]
     return batch._replace(cells=(rows * rules.width + columns)[fired])
-
-
-_players: dict[tuple[str, int], ChunkPlayer] = {}
-"""In a worker process: a player for each job and thread, so that no job disturbs another."""
-
-
-def play_for(job: str, chunk: Chunk) -> Played:
-    return _players.setdefault((job, threading.get_ident()), ChunkPlayer()).play(chunk)
-
-
-def end_job(job: str) -> None:
-    for key in [key for key in list(_players) if key[0] == job]:
-        _players.pop(key).close()

@@ -10,13 +10,14 @@ Result = TypeVar("Result")
 
 
 class Executor(Protocol):
-    workers: int
+    @property
+    def workers(self) -> int: ...
 
     def submit(self, chunk: Chunk) -> Callable[[], Played]:
         """Returns the function that waits for the chunk's games."""
 
     def close(self) -> None:
-        """Stop at once, whatever is being played."""
+        """Stop, whatever is being played. Only a user's bot is given time to end."""
 
 
 class ThisProcess:

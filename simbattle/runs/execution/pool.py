@@ -13,10 +13,12 @@ from multiprocessing.connection import Connection, wait
 import loky
 
 from simbattle.errors import RunError
-from simbattle.runs.execution.chunks import Chunk, Played, end_job, play_for
+from simbattle.runs.execution.chunks import Chunk, Played
 from simbattle.runs.execution.executors import Result, result_of
+from simbattle.runs.execution.jobs import ENDING_SECONDS, Job
 
-_JOB = "the only one"
+_job = Job()
+"""Used only in a worker."""
 
 
 def usable_cores() -> int:
@@ -33,12 +35,16 @@ class Pool:
         self.workers = workers
         # Workers leave when this pipe closes, which happens even if we are killed outright.
         lifeline, self._lifeline = multiprocessing.Pipe(duplex=False)
+        # We write here to have them end their bots, and each closes its end when it has.
+        self._ending, self._workers_ending = multiprocessing.Pipe()
+        self._has_user_bots = False
         self._executor = loky.ProcessPoolExecutor(
-            workers, initializer=_start_worker, initargs=(lifeline,)
+            workers, initializer=_start_worker, initargs=(lifeline, self._workers_ending)
         )
 
     def submit(self, chunk: Chunk) -> Callable[[], Played]:
-        future = self.start(partial(play_for, _JOB, chunk))
+        self._has_user_bots |= not chunk.setup.bot.traits.fixed
+        future = self.start(partial(_play, chunk))
         return _noticing_deaths()(lambda: result_of(future))
 
     def start(self, work: Callable[[], Result]) -> Future[Result]:
@@ -46,8 +52,14 @@ class Pool:
             return self._executor.submit(work)
 
     def close(self) -> None:
-        self._executor.shutdown(kill_workers=True)
-        self._lifeline.close()
+        try:
+            if self._has_user_bots:
+                self._ending.send_bytes(b"end")
+                self._workers_ending.close()
+                wait([self._ending], ENDING_SECONDS)
+        finally:
+            self._executor.shutdown(kill_workers=True)
+            self._lifeline.close()
 
 
 @contextmanager
@@ -70,10 +82,16 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
             mask(signal.SIG_SETMASK, previous)
 
 
-def _start_worker(lifeline: Connection) -> None:
+def _play(chunk: Chunk) -> Played:
+    return _job.play(chunk)
+
+
+def _start_worker(lifeline: Connection, ending: Connection) -> None:
     def leave_with_the_parent() -> None:
-        wait([lifeline])
-        end_job(_JOB)
+        wait([lifeline, ending])
+        _job.end()
+        ending.close()
+        wait([lifeline])  # if one worker left sooner, loky would kill the others' bots
         os._exit(0)
 
     for name in ("SIGINT", "SIGHUP"):  # the parent hears these too, and stops us

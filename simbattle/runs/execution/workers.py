@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from simbattle.errors import BotError, InputError, real_number, whole_number
 from simbattle.runs.batches import Batch
-from simbattle.runs.execution import ahead
+from simbattle.runs.execution import ahead, trial
 from simbattle.runs.execution.chunks import Chunk, Played
 from simbattle.runs.execution.cluster import Cluster
 from simbattle.runs.execution.executors import Executor, ThisProcess, interruptibly
@@ -64,6 +64,19 @@ class Workers:
         if self._wanted == 1 or self._scheduler is not None:
             return nullcontext(Event())
         return ahead.compiling(setups, jobs)
+
+    def try_out(self, setup: Setup, start: int, stop: int) -> trial.Trial | None:
+        """A little of these games, from a fresh copy of a user's bot. None if that fails."""
+        executor, sent = self._executor_for(setup, with_cells=True)
+        # The caller's object is to be tried on a game that it plays here, before any move.
+        is_callers = setup.bot.traits.live and executor is self._here
+        if is_callers:
+            with suppress(InputError):  # or else it is tried here, which finds less
+                sent = replace(setup, bot=setup.bot.portable())
+        chunk = trial.chunk_for(sent, start, stop, early=is_callers)
+        with suppress(BotError, InputError):  # the run itself will tell, after the games before
+            return trial.Trial(chunk, executor.submit(chunk)().batch)
+        return None
 
     def play(self, setup: Setup, start: int, stop: int, with_cells: bool) -> Iterator[Batch]:
         """The games from one index up to another, a chunk at a time."""

@@ -54,7 +54,8 @@ class Program(UserBot):
         return replace(self, settings=tuple(settings.items()))
 
     def check(self, rules: Rules) -> None:
-        self._start().stop()
+        """Without starting a copy of it."""
+        self._command()
 
     def player(self, rules: Rules) -> Player:
         from simbattle.user_bots.loops.buffer import GameBuffer
@@ -62,7 +63,7 @@ class Program(UserBot):
         from simbattle.user_bots.processes.program_loop import ProgramLoop
 
         buffer = GameBuffer(rules)
-        return UserPlayer(buffer, ProgramLoop(buffer, self._start))
+        return UserPlayer(buffer, ProgramLoop(buffer, self._start, self.timeout))
 
     def portable(self) -> "Program":
         return replace(self, folder=str(Path(self.folder).absolute()), needs=self._files())
@@ -81,25 +82,31 @@ class Program(UserBot):
         relative = (word for word in self._words() if not Path(word).is_absolute())
         return tuple(w for w in relative if os.path.isfile(Path(self.folder, w)))  # noqa: PTH113
 
-    def _start(self) -> "BotProcess":
-        from simbattle.user_bots.processes.bot_process import BotProcess
-
+    def _command(self) -> list[str]:
         [name, *arguments], folder = self._words(), folder_here(self.folder)
         if missing := [file for file in self.needs if not Path(folder, file).is_file()]:
             raise InputError(
                 f"a worker lacks {missing[0]} for the bot {self.spec}. Programs aren't sent to "
                 f"workers: put it in {self.folder} on each, or in the folder where the worker runs."
             )
-        program = _found_on_windows(name, folder) if _ON_WINDOWS else name
+        if not (program := _find_program(name, folder)):
+            raise self._cannot_start("there is no such program")
+        return [program, *arguments]
+
+    def _start(self) -> "BotProcess":
+        from simbattle.user_bots.processes.bot_process import BotProcess
+
+        command = self._command()
         try:
-            return BotProcess([program, *arguments], folder, self.timeout)
+            return BotProcess(command, folder_here(self.folder))
         except (OSError, ValueError) as error:
-            is_missing = isinstance(error, FileNotFoundError)
-            fix = "is installed and on the PATH" if is_missing else "is an executable program"
-            raise InputError(
-                f"can't start {name!r} for the bot {self.spec}: {getattr(error, 'strerror', error)}"
-                f". Check that it {fix}, wherever the games are played."
-            ) from None
+            raise self._cannot_start(getattr(error, "strerror", error)) from None
+
+    def _cannot_start(self, reason: object) -> InputError:
+        return InputError(
+            f"can't start {self._words()[0]!r} for the bot {self.spec}: {reason}. Check that it is "
+            "installed, executable and on the PATH, wherever the games are played."
+        )
 
 
 def split_command(command: str, on_windows: bool) -> list[str]:
@@ -110,8 +117,11 @@ def split_command(command: str, on_windows: bool) -> list[str]:
     return list(words)
 
 
-def _found_on_windows(name: str, folder: str) -> str:
-    """Windows itself would try only `.exe`, and would look in our folder instead of the bot's."""
-    path = Path(folder, name).absolute()
-    beside = shutil.which(path.name, path=path.parent)
-    return str(Path(found).absolute()) if (found := beside or shutil.which(name)) else name
+def _find_program(name: str, folder: str) -> str | None:
+    """As a shell in the bot's folder would find it."""
+    path, is_bare = Path(folder, name).absolute(), Path(name).name == name
+    places = [] if is_bare and not _ON_WINDOWS else [path.parent]
+    if is_bare:
+        places += [Path(folder, each).absolute() for each in os.get_exec_path()]
+    found = shutil.which(path.name, path=os.pathsep.join(map(str, places)))
+    return found and str(Path(found).absolute())

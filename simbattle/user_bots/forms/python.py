@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from simbattle.bots.interface import BOT_TIMEOUT, Invocation, Player, Traits
 from simbattle.bots.registry import BOTS, LEVELS
-from simbattle.errors import InputError
+from simbattle.errors import BotError, InputError
 from simbattle.game.rules import Rules
 from simbattle.user_bots.forms.base import UserBot, folder_here
 from simbattle.user_bots.forms.settings import Settings, keywords, with_setting, with_settings
@@ -136,7 +136,12 @@ class LiveBot(UserBot):
                 BotToLoad(self.spec, self.carried, options, ".", self.timeout, True), rules
             )
         buffer = GameBuffer(rules)
-        return UserPlayer(buffer, PythonLoop(buffer, self.target, options))
+        loop = PythonLoop(buffer, self.target, options)
+        try:
+            loop.make_bot()
+        except BotError as error:
+            raise InputError(f"can't load the bot {self.spec}: {error.cause}") from error.__cause__
+        return UserPlayer(buffer, loop)
 
     def portable(self) -> "LiveBot":
         import cloudpickle

@@ -1,7 +1,5 @@
 """`@simbattle.batched`: the games of a buffer go a shot at a time together, until each is over."""
 
-import pickle
-import random
 from functools import cached_property, partial
 from typing import Any
 
@@ -16,9 +14,9 @@ from simbattle.game.view import ARRAYS
 from simbattle.jit.kernels import Kernel
 from simbattle.jit.pointers import at_address
 from simbattle.user_bots.decorators import is_class
-from simbattle.user_bots.loading import seed_globals
 from simbattle.user_bots.loops.batched_rng import BatchedGenerator, DrawOrder
 from simbattle.user_bots.loops.buffer import ROW, ROWS, GameBuffer
+from simbattle.user_bots.loops.generators import globals_fingerprint, seed_globals
 from simbattle.user_bots.loops.player import illegal_shot
 
 
@@ -66,7 +64,7 @@ def _frozen(array: NDArray) -> NDArray:
 class BatchedLoop:
     def __init__(self, buffer: GameBuffer, bot: Any, options: dict[str, Any]) -> None:
         self.buffer, self._order = buffer, DrawOrder()
-        self._bot, self._is_unmade = partial(bot, **options), is_class(bot)
+        self._bot, self._is_class = partial(bot, **options), is_class(bot)
         self.marks = np.zeros((ROWS, *buffer.rules.shape), np.uint8)
         self.struck = np.zeros(self.marks.shape, np.int8)
         self.afloat = np.zeros(ROWS, np.int64)
@@ -79,6 +77,11 @@ class BatchedLoop:
         self._set_up = partial(_set_up.compiled_for(*state, rows, buffer.fleets), *state)
         marking = (rows, np.zeros((0, 2), np.int64), buffer.log, buffer.shots, buffer.outcomes)
         self._fire = partial(_fire.compiled_for(*state, *marking), *state)
+
+    def make_bot(self) -> None:
+        if self._is_class:
+            seed_globals(0)
+            self._bot = self._bot()
 
     def _add_boards(self, wanted: int) -> None:
         tables = tables_for(self.buffer.rules)
@@ -93,12 +96,8 @@ class BatchedLoop:
         buffer, rows, shots = self.buffer, np.arange(start, stop), 0
         self._add_boards(stop)
         self._set_up(rows, buffer.fleets)
-        if self._is_unmade:
-            buffer.now[ROW] = start
-            seed_globals(0)
-            self._bot, self._is_unmade = self._bot(), False
-        untouched = _global_generators()
-        while len(rows):
+        untouched = globals_fingerprint()
+        while len(rows) and shots < buffer.most_shots:
             # A failure is put down to one game only if no other has shared its calls.
             buffer.now[:] = rows[0], stop - start, shots
             rng = BatchedGenerator(buffer.seeds[rows], shots, self._order)
@@ -108,7 +107,7 @@ class BatchedLoop:
                 buffer.now[:] = rows[~left], 1, shots
                 raise illegal_shot(buffer, *cells[~left])
             rows, shots = rows[:left], shots + 1
-        if _global_generators() != untouched:
+        if globals_fingerprint() != untouched:
             buffer.now[:] = start, 1, 0
             raise BotError(
                 "it drew from Python's or NumPy's global generator, which can't give each game "
@@ -117,10 +116,6 @@ class BatchedLoop:
 
     def close(self) -> None:
         pass
-
-
-def _global_generators() -> bytes:
-    return pickle.dumps((random.getstate(), np.random.get_state(legacy=False)))
 
 
 def _checked(answer: Any, games: int) -> NDArray[np.int64]:

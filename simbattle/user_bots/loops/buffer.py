@@ -22,6 +22,7 @@ class GameBuffer:
             [
                 ("now", np.int64, (3,)),
                 ("at_once", np.int64),  # the games that the bot is best asked about together
+                ("most_shots", np.int64),  # a loop may stop for good in a game that gets this far
                 ("seeds", np.int64, (ROWS,)),
                 ("fleets", np.int32, (ROWS, len(rules.fleet))),
                 ("shots", np.int32, (ROWS,)),
@@ -30,12 +31,15 @@ class GameBuffer:
             ]
         )
         self.move_to(memory or bytearray(self._layout.itemsize))
+        if not memory:
+            self.most_shots[...] = rules.cells
 
     def move_to(self, memory: Any) -> None:
         self.memory, fields = memory, np.ndarray((), self._layout, memory)
         self.now, self.seeds, self.fleets = fields["now"], fields["seeds"], fields["fleets"]
         self.shots, self.outcomes, self.log = fields["shots"], fields["outcomes"], fields["log"]
         self.at_once = fields["at_once"]
+        self.most_shots = fields["most_shots"]
 
 
 class Loop(Protocol):

@@ -41,6 +41,10 @@ class UserPlayer:
             results.outcomes[start : start + games] = buffer.outcomes[:games]
         return results
 
+    def stop_after(self, shots: int) -> None:
+        """It needn't go on with a game beyond so many shots, and then plays no further game."""
+        self._buffer.most_shots[...] = shots
+
     def _play(self, start: int, stop: int) -> None:
         buffer = self._buffer
         buffer.now[:] = start, 1, 0

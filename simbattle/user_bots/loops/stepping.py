@@ -11,8 +11,8 @@ from simbattle.engine.game import Game
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError, InputError
 from simbattle.user_bots.decorators import is_class
-from simbattle.user_bots.loading import seed_globals
 from simbattle.user_bots.loops.buffer import ROW, SHOT, GameBuffer
+from simbattle.user_bots.loops.generators import seed_globals
 
 
 def any_game(buffer: GameBuffer) -> Game:
@@ -27,12 +27,12 @@ class SteppingLoop:
 
     def play(self, start: int, stop: int) -> None:
         buffer, game, stride = self._buffer, self._game, self._tables.grid.stride
-        now = buffer.now.data  # a memoryview is quicker to write to than an array
+        now, most_shots = buffer.now.data, buffer.most_shots.data  # quicker than arrays
         for row in range(start, stop):
             now[ROW], now[SHOT], log, shots = row, 0, buffer.log[row].data, 0
             game.restart_with(buffer.fleets[row])
             next_cell = self._begin(int(buffer.seeds[row]))
-            while not game.over:
+            while not game.over and shots < most_shots[()]:
                 cell = next_cell()
                 try:
                     game.fire(cell)
@@ -41,6 +41,8 @@ class SteppingLoop:
                 log[shots] = cell[0] * stride + cell[1]
                 now[SHOT] = shots = shots + 1
             buffer.shots[row], buffer.outcomes[row] = shots, game.outcome
+            if not game.over:
+                return
             self._end()
 
     def _begin(self, seed: int) -> Callable[[], tuple[int, int]]:

@@ -1,113 +1,169 @@
 """A user's bot as a child process: asking it, timing it, and leaving nothing of it behind."""
 
+import os
+import secrets
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE
-from typing import Any
-
-import psutil
+from typing import Any, NamedTuple
 
 from simbattle.errors import BotError
 from simbattle.user_bots.processes import watchdog
 
 LONGEST_LINE = 1 << 14
-_GRACE_SECONDS = 0.3  # to exit by itself, once its input ends
+START_SECONDS = 60.0
 _TICK_SECONDS = 0.05
+_ENDED = b"\0ended\n"
+# Or a set of names would be in another order in every process, and so would the bot's shots.
+_HASH_SEEDS = {"PYTHONHASHSEED": "0", "PERL_HASH_SEED": "0"}
+
+
+class TimeLimit(NamedTuple):
+    seconds: float
+    complaint: str = ""
+
+
+NO_LIMIT = TimeLimit(float("inf"))
+
+
+def to_answer(timeout: float) -> TimeLimit:
+    return TimeLimit(
+        timeout,
+        f"it gave no answer in {timeout:g} s. It may be stuck, or not flushing its output; if it "
+        "is just slow, raise `bot_timeout`.",
+    )
+
+
+def to_start(timeout: float) -> TimeLimit:
+    seconds = max(timeout, START_SECONDS)
+    return TimeLimit(
+        seconds,
+        f"it wasn't ready after {seconds:g} s. It may be stuck; if it is just slow to start, "
+        "raise `bot_timeout` above that.",
+    )
 
 
 class BotProcess:
     """Raises `OSError` if the command can't be started.
 
-    `timeout` is for an answer, or for each change in `progress()` on the way to one.
+    A time limit is for an answer, or for each change in `progress()` on the way to one. One thread
+    watches the process, and clears up after it, whether it exits, is late or is stopped.
     """
 
     def __init__(
-        self,
-        command: list[str],
-        folder: str,
-        timeout: float,
-        progress: Callable[[], object] = lambda: None,
+        self, command: list[str], folder: str, progress: Callable[[], object] = lambda: None
     ) -> None:
-        # In sessions of their own, so that whatever the bot starts can be stopped with it.
-        self._process: Any = subprocess.Popen(
-            command, stdin=PIPE, stdout=PIPE, cwd=folder, start_new_session=True
-        )
-        self._head = psutil.Process(self._process.pid)
-        self._watchdog: Any = subprocess.Popen(
-            [sys.executable, "-P", watchdog.__file__, str(self._process.pid)],
+        mark = f"SIMBATTLE_BOT_{secrets.token_hex(8).upper()}"
+        # We keep its end of the pipe too, to say that it has ended: a process that it started may
+        # hold the pipe open for ever.
+        answers, self._its_output = os.pipe()
+        self._answers = os.fdopen(answers, "rb")
+        try:
+            self._process: Any = subprocess.Popen(
+                command,
+                stdin=PIPE,
+                stdout=self._its_output,
+                cwd=folder,
+                env=os.environ | _HASH_SEEDS | {mark: "1"},
+                start_new_session=True,  # out of reach of Ctrl-C, so that it can end in order
+            )
+        except BaseException:
+            os.close(self._its_output)
+            self._answers.close()
+            raise
+        self._tree = watchdog.ProcessTree(self._process.pid, mark)
+        self._watchdog = subprocess.Popen(
+            [sys.executable, "-P", watchdog.__file__, str(self._process.pid), mark],
             stdin=PIPE,
             stdout=DEVNULL,
             stderr=DEVNULL,
             start_new_session=True,
         )
-        self._timeout, self._progress, self._untold = timeout, progress, b""
-        self._questions, self._is_timed, self._timed_out = 0, False, False
-        self._killed, self._killing = threading.Event(), threading.Lock()
+        self._progress, self._untold = progress, b""
+        self._questions, self._limit = 0, NO_LIMIT
+        self._until_it_reads: TimeLimit | None = None
+        self._exceeded: TimeLimit | None = None
+        self._stopping, self._ended = threading.Event(), threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
     @property
     def is_gone(self) -> bool:
-        return self._killed.is_set()
+        return self._ended.is_set()
 
     def tell(self, line: bytes) -> None:
         """It is sent with the next question, or else as the bot is stopped."""
         self._untold += line
 
-    def ask(self, line: bytes, timed: bool = True) -> bytes:
-        """Send a line and return the answer, or raise `BotError`."""
-        process, answer = self._process, b""
+    def ask(self, line: bytes, limit: TimeLimit, until_it_reads: TimeLimit | None = None) -> bytes:
+        """Send a line and return the answer, or raise `BotError`.
+
+        With `until_it_reads`, that is the limit for as long as the line lies unread.
+        """
+        answer, line, self._untold = b"", self._untold + line, b""
         self._questions += 1
-        self._is_timed, line, self._untold = timed, self._untold + line, b""
+        self._limit, self._until_it_reads = limit, until_it_reads
         try:
             try:
-                process.stdin.write(line)
-                process.stdin.flush()
+                self._process.stdin.write(line)
+                self._process.stdin.flush()
             except OSError:  # its last words, or its exit status, say more than a broken pipe
                 pass
-            answer = process.stdout.readline(LONGEST_LINE)
+            answer = self._answers.readline(LONGEST_LINE)
         except ValueError:  # another thread has stopped it
             pass
-        self._is_timed = False
-        if self._timed_out:
-            raise BotError(
-                f"it gave no answer in {self._timeout:g} s. It may be stuck, or not flushing "
-                "its output; if it is just slow, raise `bot_timeout`."
-            )
-        if not answer:
-            self.stop()
-            raise BotError(f"it exited with status {process.returncode} without answering.")
-        return answer
+        self._limit, self._until_it_reads = NO_LIMIT, None
+        if (answer := answer.removesuffix(_ENDED)) and not self._exceeded:
+            return answer
+        self.stop()
+        if self._exceeded:
+            raise BotError(self._exceeded.complaint)
+        raise BotError(f"it exited with status {self._process.returncode} without answering.")
 
     def stop(self) -> None:
-        """Safe from any thread, and while the bot is being asked."""
-        grace = threading.Timer(_GRACE_SECONDS, self._kill)  # also ends a write that is blocked
-        grace.start()
+        """End its input, and wait until it has gone. Safe from any thread, while it is asked."""
+        self._tree.note_children()
+        self._stopping.set()
         with suppress(OSError, ValueError), self._process.stdin as last_words:
             last_words.write(self._untold)
-        self._process.wait()
-        grace.cancel()
-        self._kill()
-        self._process.stdout.close()
-
-    def _kill(self) -> None:
-        with self._killing:
-            if not self._killed.is_set():
-                self._killed.set()
-                watchdog.kill_family(self._head)
-                self._watchdog.kill()
-                self._watchdog.communicate()
-                self._process.wait()
+        self._ended.wait()
+        self._answers.close()
 
     def _watch(self) -> None:
+        try:
+            self._exceeded = self._wait_for_its_end()
+            self._tree.end(patiently=not self._exceeded)
+            self._process.wait()
+            self._watchdog.communicate(watchdog.ALL_CLEAR)
+        finally:
+            self._ended.set()
+            with suppress(OSError):
+                os.write(self._its_output, _ENDED)
+            os.close(self._its_output)
+
+    def _wait_for_its_end(self) -> TimeLimit | None:
+        """Returns the limit that it exceeded, if that is why."""
         # Counting ticks leaves out any time for which the machine slept.
         before, idle_seconds = None, 0.0
-        while not self._killed.wait(_TICK_SECONDS):
-            now = self._questions, self._progress()
-            idle_seconds = idle_seconds + _TICK_SECONDS if self._is_timed and now == before else 0
+        while not self._stopping.wait(_TICK_SECONDS) and self._process.poll() is None:
+            limit, starting = self._limit, self._until_it_reads
+            if starting and self._may_not_have_read():
+                limit = starting
+            now = limit, self._questions, self._progress()
+            idle_seconds = idle_seconds + _TICK_SECONDS if now == before else 0
             before = now
-            if idle_seconds >= self._timeout:
-                self._timed_out = True
-                self._kill()
+            if idle_seconds >= limit.seconds:
+                return limit
+        return None
+
+    def _may_not_have_read(self) -> bool:
+        if sys.platform != "linux":  # only there can the writer see what is left in a pipe
+            return True
+        import fcntl
+        import termios
+
+        with suppress(OSError, ValueError):
+            return any(fcntl.ioctl(self._process.stdin, termios.FIONREAD, bytes(4)))
+        return False

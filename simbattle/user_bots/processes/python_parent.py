@@ -16,7 +16,13 @@ from simbattle.errors import BotError, InputError, RunError
 from simbattle.game.rules import Rules
 from simbattle.user_bots.loading import InFile, Source
 from simbattle.user_bots.loops.buffer import GameBuffer
-from simbattle.user_bots.processes.bot_process import BotProcess
+from simbattle.user_bots.processes.bot_process import (
+    NO_LIMIT,
+    BotProcess,
+    TimeLimit,
+    to_answer,
+    to_start,
+)
 
 _MAIN = (
     "import sys; sys.path.append(sys.argv.pop()); "
@@ -38,15 +44,14 @@ class BotToLoad:
     was_sent: bool
 
     def check(self) -> None:
-        process = BotProcess(_COMMAND, self.folder, self.timeout)
+        process = BotProcess(_COMMAND, self.folder)
         with self.starting(process):
-            _call(process, "greet", timed=False)
             self.load(process)
         process.stop()
 
     def load(self, process: BotProcess) -> None:
         path = [] if isinstance(self.source, InFile) else list(map(os.path.abspath, sys.path))
-        _call(process, "load", self.source, self.options, path)
+        _call(process, to_start(self.timeout), "load", self.source, self.options, path)
 
     @contextmanager
     def starting(self, process: BotProcess) -> Iterator[None]:
@@ -56,7 +61,7 @@ class BotToLoad:
             process.stop()
             if not isinstance(error, BotError):
                 raise
-            advice = _INSTALL * (self.was_sent and "No module named" in error.cause)
+            advice = _INSTALL if self.was_sent and "No module named" in error.cause else ""
             raise InputError(f"can't load the bot {self.spec}: {error.cause}{advice}") from None
 
 
@@ -67,35 +72,34 @@ class ChildLoop:
 
     def _start(self) -> None:
         to_load, buffer = self._to_load, self.buffer
-        process = BotProcess(
-            _COMMAND, to_load.folder, to_load.timeout, lambda: buffer.now.tobytes()
-        )
+        process = BotProcess(_COMMAND, to_load.folder, lambda: buffer.now.tobytes())
         self._process = process
         with to_load.starting(process):
             with NamedTemporaryFile(prefix="simbattle-") as file:  # the memory outlasts its name
                 file.write(buffer.memory)
                 file.flush()
                 buffer.move_to(mmap.mmap(file.fileno(), 0))
-                _call(process, "share_buffer", buffer.rules, file.name, timed=False)
-            _call(process, "start_engine", timed=False)
+                _call(process, NO_LIMIT, "share_buffer", buffer.rules, file.name)
+            _call(process, NO_LIMIT, "start_engine")
             to_load.load(process)
-            _call(process, "prepare", timed=False)
+            _call(process, NO_LIMIT, "prepare")  # which may compile
+            _call(process, to_start(to_load.timeout), "make_bot")
 
     def play(self, start: int, stop: int) -> None:
         if self._process.is_gone and not self._closed:  # to find which game of a batch ended it
             self._process.stop()
             self._start()
+        if not self._closed:
+            _call(self._process, to_answer(self._to_load.timeout), "play", start, stop)
         if self._closed:
             self.close()
             raise RunError("the run was stopped.")
-        _call(self._process, "play", start, stop)
 
     def close(self) -> None:
         self._closed = True
         self._process.stop()
 
 
-def _call(process: BotProcess, method: str, *arguments: Any, timed: bool = True) -> None:
-    request = pickle.dumps((method, arguments)).hex()
-    if failure := json.loads(process.ask(f"{request}\n".encode(), timed)):
+def _call(process: BotProcess, limit: TimeLimit, method: str, *arguments: Any) -> None:
+    if failure := json.loads(process.ask(pickle.dumps((method, arguments)), limit)):
         raise BotError(failure)

@@ -106,3 +106,9 @@ def switch(name: str, value: object) -> bool:
 def counted(number: int, noun: str) -> str:
     """`1 game` or `2,000 games`."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """`a, b and c`."""
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last

@@ -2,16 +2,21 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri, stdtrit
+from scipy.special import betaincinv, ndtri, stdtrit
 
-CONFIDENCE = 0.95
+RISK = 0.05
+"""The chance that an interval misses. Several that must hold together share it (Bonferroni)."""
 POWER = 0.8
+
+_NORMAL_MARGIN = float(ndtri(1 - RISK / 2))
+_NEARLY_ALL = 0.9
+_FEW_GAMES = 5
 
 
 class Estimate(NamedTuple):
@@ -44,6 +49,15 @@ class Estimate(NamedTuple):
         """Half the interval's width."""
         return (self.high - self.low) / 2
 
+    def holds(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+    def negated(self) -> "Estimate":
+        return Estimate(-self.value, -self.high, -self.low)
+
+    def shifted(self, by: float) -> "Estimate":
+        return Estimate(*(end + by for end in self))
+
     def percent(self) -> "Estimate":
         return Estimate(*(100 * share for share in self))
 
@@ -53,12 +67,74 @@ class Estimate(NamedTuple):
         return max(2, -math.floor(math.log10(self.margin))) if self.margin > 0 else 2
 
 
+class Room(NamedTuple):
+    """How far below and above a mean a kind of game could lie that a run hasn't met yet."""
+
+    below: float
+    above: float
+
+
+NO_ROOM = Room(0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What some games show of a mean. Every interval of a mean is made from one of these."""
+
+    mean: float
+    sd: float
+    """Of one sample."""
+    samples: int
+    """The independent ones: games, or fleets that were each played several times."""
+    limits: tuple[float, float] = (-math.inf, math.inf)
+    room: Room = NO_ROOM
+
+    def interval(self, risk: float = RISK) -> Estimate:
+        """Student's interval, widened on each side for games too rare to have turned up.
+
+        One sample says nothing of the spread, so its interval is all that was possible.
+        """
+        lowest, highest = min(self.limits[0], self.mean), max(self.limits[1], self.mean)
+        if self.samples == 1:
+            return Estimate(self.mean, lowest, highest)
+        usual = margin_of_mean(self.sd, self.samples, risk)
+        if self.room == NO_ROOM:
+            return Estimate.around(self.mean, usual)
+        below, above = (math.hypot(usual, room * self.unseen_share(risk)) for room in self.room)
+        return Estimate(self.mean, max(self.mean - below, lowest), min(self.mean + above, highest))
+
+    def unseen_share(self, risk: float = RISK) -> float:
+        """The most that a kind of game may make up and yet not be met: the rule of three."""
+        return -math.log(risk) / self.samples
+
+    def error_towards(self, value: float) -> float:
+        """The standard error that the interval amounts to, on the side where this value lies."""
+        room = self.room.above if value > self.mean else self.room.below
+        unseen = room * self.unseen_share() / _NORMAL_MARGIN
+        return math.hypot(self.sd / math.sqrt(self.samples), unseen)
+
+    def samples_to_establish(self, risk: float = RISK) -> int | None:
+        """About how many would tell a true mean of this size from 0, four times in five."""
+        if self.mean == 0 or self.samples == 1:
+            return None
+        size, room = abs(self.mean), self.room.below if self.mean > 0 else self.room.above
+        # The size must exceed noise ÷ √n + unseen ÷ n, which is a quadratic in √n.
+        noise = float(ndtri(1 - risk / 2) + ndtri(POWER)) * self.sd
+        unseen = -math.log(risk) * room
+        root = (noise + math.sqrt(noise**2 + 4 * size * unseen)) / (2 * size)
+        return round(float(f"{max(root**2, 2 * self.samples):.2g}"))
+
+
 @dataclass(frozen=True, eq=False)
 class Histogram:
     """`counts[i]` games had the value `lowest + i`. It spans every value that was possible."""
 
     counts: NDArray[np.int64]
     lowest: int = 0
+    any_bot: bool = False
+    """Whether a bot played them that may have rare games quite unlike its others."""
+    fleets: int | None = None
+    """How many fleets they were played on, if those are a sample and may repeat."""
 
     @classmethod
     def of(cls, values: NDArray, lowest: int, highest: int) -> "Histogram":
@@ -70,10 +146,10 @@ class Histogram:
 
     def with_more(self, values: NDArray) -> "Histogram":
         more = np.bincount(values - self.lowest, minlength=len(self.counts))
-        return Histogram(self.counts + more, self.lowest)
+        return replace(self, counts=self.counts + more)
 
     def shifted(self, by: int) -> "Histogram":
-        return Histogram(self.counts, self.lowest + by)
+        return replace(self, lowest=self.lowest + by)
 
     @cached_property
     def values(self) -> NDArray[np.int64]:
@@ -82,6 +158,11 @@ class Histogram:
     @cached_property
     def games(self) -> int:
         return int(self.counts.sum())
+
+    @property
+    def samples(self) -> int:
+        """The games that count as independent."""
+        return min(self.games, self.fleets or self.games)
 
     @cached_property
     def shares(self) -> NDArray[np.float64]:
@@ -103,18 +184,25 @@ class Histogram:
         return math.sqrt(spread / (self.games * max(self.games - 1, 1)))
 
     @property
-    def shows_spread(self) -> bool:
-        """A few games that happen to be alike have no spread, but prove nothing."""
-        return self.sd > 0 or self.games >= 10
+    def limits(self) -> tuple[float, float]:
+        return float(self.values[0]), float(self.values[-1])
+
+    @property
+    def room(self) -> Room:
+        return Room(self.mean - self.limits[0], self.limits[1] - self.mean)
+
+    @property
+    def is_nearly_constant(self) -> bool:
+        """Then the spread rests on a few odd games, whoever played."""
+        return bool(self.shares.max() >= _NEARLY_ALL)
+
+    @property
+    def evidence(self) -> Evidence:
+        room = self.room if self.any_bot or self.is_nearly_constant else NO_ROOM
+        return Evidence(self.mean, self.sd, self.samples, self.limits, room)
 
     def estimate(self, comparisons: int = 1) -> Estimate:
-        """The mean with Student's interval, widened by Bonferroni's rule for `comparisons`.
-
-        One game says nothing of the spread, so its interval is all that was possible.
-        """
-        if self.games == 1:
-            return Estimate(self.mean, float(self.values[0]), float(self.values[-1]))
-        return Estimate.around(self.mean, margin_of_mean(self.sd, self.games, comparisons))
+        return self.evidence.interval(RISK / comparisons)
 
     def ranked(self, rank: int) -> int:
         """The value that has `rank` games before it."""
@@ -133,14 +221,22 @@ class Histogram:
         """The median, between the values that have a share `margin` more or less below them."""
         rank = math.floor(self.games * (0.5 - margin)) - 1
         if rank < 0:
-            return Estimate(self.median, float(self.values[0]), float(self.values[-1]))
+            return Estimate(self.median, *self.limits)
         return Estimate(self.median, self.ranked(rank), self.ranked(self.games - 1 - rank))
 
     def median_estimate(self) -> Estimate:
-        return self.middle(float(ndtri(_upper_tail(1))) * 0.5 / math.sqrt(self.games))
+        return self.middle(_NORMAL_MARGIN * 0.5 / math.sqrt(self.samples))
 
     def share_within(self, most: int) -> Estimate:
-        return share_of(int(self.counts[self.values <= most].sum()), self.games)
+        """Wilson's interval is too sure of a few rare games, so for those it is made exact."""
+        share = int(self.counts[self.values <= most].sum()) / self.games
+        within, beyond = share * self.samples, (1 - share) * self.samples
+        _, low, high = share_of(within, self.samples)
+        if 0 < round(within) <= _FEW_GAMES:
+            low = min(low, float(betaincinv(within, beyond + 1, RISK / 2)))
+        if 0 < round(beyond) <= _FEW_GAMES:
+            high = max(high, float(betaincinv(within + 1, beyond, 1 - RISK / 2)))
+        return Estimate(share, low, high)
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -156,21 +252,9 @@ class Histogram:
         }
 
 
-def _upper_tail(comparisons: int) -> float:
-    return 1 - (1 - CONFIDENCE) / (2 * comparisons)
-
-
-def margin_of_mean(sd: Any, samples: int, comparisons: int = 1) -> Any:
-    """Half the width of Student's interval, widened by Bonferroni's rule for `comparisons`."""
-    return float(stdtrit(samples - 1, _upper_tail(comparisons))) * sd / math.sqrt(samples)
-
-
-def games_to_establish(difference: float, sd: float, games: int, comparisons: int) -> int | None:
-    """About how many games would show a true difference of the size seen, four times in five."""
-    if difference == 0 or games == 1:
-        return None
-    factor = float(ndtri(_upper_tail(comparisons)) + ndtri(POWER))
-    return round(float(f"{max((factor * sd / difference) ** 2, 2 * games):.2g}"))
+def margin_of_mean(sd: Any, samples: int, risk: float = RISK) -> Any:
+    """Half the width of Student's interval."""
+    return -float(stdtrit(samples - 1, risk / 2)) * sd / math.sqrt(samples)
 
 
 def win_chance(
@@ -187,21 +271,20 @@ def win_chance(
     # How far a game of each length moves the chance.
     pull, other_pull = wins @ second.shares - chance, starter.shares @ wins - chance
     spread, other_spread = starter.shares @ pull**2, second.shares @ other_pull**2
-    variance, games = (
-        spread / starter.games + other_spread / second.games,
-        min(starter.games, second.games),
-    )
-    covariance = sum(pull[one] @ other_pull[other] for one, other in paired) / games
-    if covariance > 3 * math.sqrt(spread * other_spread / games):
-        variance += 2 * covariance / max(starter.games, second.games)
+    variance = spread / starter.samples + other_spread / second.samples
+    samples = min(starter.samples, second.samples)
+    covariance = sum(pull[one] @ other_pull[other] for one, other in paired)
+    covariance /= min(starter.games, second.games)
+    if covariance > 3 * math.sqrt(spread * other_spread / samples):
+        variance += 2 * covariance / max(starter.samples, second.samples)
     # The second term keeps a few one-sided games from passing for certainty.
-    margin = max(float(ndtri(_upper_tail(1))) * math.sqrt(variance), 3 / games)
+    margin = max(_NORMAL_MARGIN * math.sqrt(variance), 3 / samples)
     return Estimate(chance, max(chance - margin, 0.0), min(chance + margin, 1.0))
 
 
-def share_of(successes: int, trials: int) -> Estimate:
+def share_of(successes: float, trials: int) -> Estimate:
     """With Wilson's interval, which stays within 0 and 1 and is never empty."""
-    share, spread = successes / trials, float(ndtri(_upper_tail(1))) ** 2 / trials
+    share, spread = successes / trials, _NORMAL_MARGIN**2 / trials
     centre = (share + spread / 2) / (1 + spread)
     margin = math.sqrt(spread * (share * (1 - share) + spread / 4)) / (1 + spread)
     return Estimate(share, max(centre - margin, 0.0), min(centre + margin, 1.0))

@@ -31,14 +31,25 @@ def test_experiment_1_and_its_folder(cli, folder):
     assert len(result["comparisons"]) == 3
 
 
-@pytest.mark.parametrize("sample", ["experiment-1-charts", "experiment-1-own-bot"])
-def test_a_released_folder_passes_the_check_with_or_without_its_games(cli, folder, sample):
-    shutil.copytree(SAMPLES / sample, folder, dirs_exist_ok=True)
+def test_a_released_folder_passes_the_check_with_or_without_its_games(cli, folder):
+    shutil.copytree(SAMPLES / "experiment-1-charts", folder, dirs_exist_ok=True)
     assert cli("experiment study.toml --check --reuse --json").json["stale"] == []
     shutil.rmtree(folder / "figures/games")
     assert cli("experiment study.toml --check --json").json["stale"] == []
     stale = cli("experiment study.toml --check --seed 1 --json", status=1).json["stale"]
     assert {path.name for path in folder.glob("figures/*means.*")} < set(stale)
+
+
+def test_a_released_folder_of_a_users_bot_keeps_its_games_and_gets_true_intervals(cli, folder):
+    shutil.copytree(SAMPLES / "experiment-1-own-bot", folder, dirs_exist_ok=True)
+    (folder / "bot.py").write_text("def shoot(view, rng): raise SystemExit")
+    stored = [pd.read_csv(f"figures/{name}-ranking.csv") for name in ("drawn", "listed")]
+    assert "moved from" in cli("experiment study.toml --check --reuse", status=1).out
+    groups = cli("experiment study.toml --reuse --json").json["comparisons"]
+    for table, group in zip(stored, groups, strict=True):
+        means = {each["strategy"]: round(each["mean"], 6) for each in group["strategies"]}
+        assert means == dict(zip(table["strategy"], table["mean"], strict=True))
+    cli("experiment study.toml --check --reuse")
 
 
 def test_a_released_folder_outlasts_a_new_wording(cli, folder, upgrade):
@@ -93,14 +104,14 @@ def test_play_1(cli, folder):
     shutil.copy(SAMPLES / "play-1.json", folder / "home/play.json")
     assert "sea-battle  easy" in cli("play --records").out
     shown = cli("play", typed="y\nj10\n").out
-    assert "battlesweeper against hard, 3 shots in" in shown
+    assert "battlesweeper against hard (reader), 3 shots in" in shown
     assert "4 shots" in shown
 
 
 def test_play_1_with_named_hits(cli, folder):
     (folder / "home").mkdir()
     shutil.copy(SAMPLES / "play-1-hasbro.json", folder / "home/play.json")
-    assert "hasbro against easy, 2 shots in" in cli("play", typed="y\n").out
+    assert "hasbro against easy (random), 2 shots in" in cli("play", typed="y\n").out
 
 
 def test_hardest_fleets_1_are_read_and_known_as_ours(cli, folder):

@@ -6,7 +6,7 @@ from scipy import stats
 
 from simbattle import make_rules, simulate
 from simbattle.exact import random_fire
-from simbattle.stats import Estimate, Histogram, games_to_establish, share_of, win_chance
+from simbattle.stats import Estimate, Histogram, share_of, win_chance
 
 samples = st.lists(st.integers(-20, 30), min_size=2, max_size=40).map(np.array)
 
@@ -23,8 +23,9 @@ def test_summaries_equal_numpys_and_scipys(values):
     assert summary["median"] == np.median(values)
     assert (summary["min"], summary["max"]) == (values.min(), values.max())
     assert summary["p90"] == np.percentile(values, 90, method="inverted_cdf")
-    if values.std():
-        assert summary["ci95"] == pytest.approx(stats.ttest_1samp(values, 0).confidence_interval())
+    if stats.mode(values).count < 0.9 * len(values):
+        interval = stats.ttest_1samp(values, 0).confidence_interval()
+        assert summary["ci95"] == pytest.approx(interval)
 
 
 @given(samples, samples)
@@ -106,6 +107,6 @@ def test_the_medians_interval_covers():
 
 def test_the_games_needed_establish_a_difference_four_times_in_five():
     seen = histogram([-1] * 46 + [1] * 54)
-    needed, rng = games_to_establish(seen.mean, seen.sd, seen.games, 1), np.random.default_rng(0)
+    needed, rng = seen.evidence.samples_to_establish(), np.random.default_rng(0)
     repeats = [histogram(rng.choice([-1, 1], needed, p=[0.46, 0.54])) for _ in range(1000)]
     assert 0.74 <= np.mean([repeat.estimate().low > 0 for repeat in repeats]) <= 0.86

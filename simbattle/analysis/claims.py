@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from simbattle.analysis.summary import Summary
 from simbattle.exact import random_fire
 from simbattle.runs.setup import Run
 from simbattle.stats import Estimate, Histogram
@@ -42,6 +43,7 @@ class Claim(ClaimDetails):
     published: float
     kind: str
     """How sure the figure is."""
+    adjust: bool | None = None
 
     @property
     def target(self) -> float:
@@ -57,27 +59,32 @@ class Claim(ClaimDetails):
 @dataclass(frozen=True)
 class Check:
     claim: Claim
-    shots: Histogram
+    summary: Summary
+
+    @property
+    def shots(self) -> Histogram:
+        return self.summary.histogram
 
     @cached_property
     def measured(self) -> Estimate:
         if self.claim.shots:
             return self.shots.share_within(self.claim.shots)
         is_median = self.claim.statistic == "median"
-        return self.shots.median_estimate() if is_median else self.shots.estimate()
+        return self.shots.median_estimate() if is_median else self.summary.headline
 
     @property
     def difference(self) -> Estimate:
-        return Estimate(*(value - self.claim.target for value in self.measured))
+        return self.measured.shifted(-self.claim.target)
 
     @property
     def tolerance(self) -> float:
         """The figure's rounding, and some standard errors of the two samples together."""
-        claim, games = self.claim, self.shots.games
+        claim = self.claim
         if claim.tolerance is not None:
             return claim.tolerance
         errors = 3 if claim.kind in ("mean", "about") else 4
-        noise = errors * math.sqrt(1 / games + (1 / claim.sample if claim.sample else 0))
+        theirs = 1 / claim.sample if claim.sample else 0
+        noise = errors * math.sqrt(1 / self.shots.samples + theirs)
         rounding = {"mean": 0.05, "about": 1}.get(claim.kind, 0)
         if claim.statistic == "within":
             share = (claim.published + self.measured.value) / 2
@@ -85,23 +92,31 @@ class Check:
         if claim.statistic == "median":
             median, low, high = self.shots.middle(noise / 2)
             return rounding + (median - low if claim.published < median else high - median)
-        return rounding + noise * self.shots.sd
+        our_error = self.summary.evidence.error_towards(claim.target)
+        return rounding + errors * math.hypot(our_error, self.shots.sd * math.sqrt(theirs))
+
+    @property
+    def has_enough_games(self) -> bool:
+        """Games that repeat a sample of fleets count only for what they tell."""
+        shots, plain = self.shots, self.summary.plain
+        if not self.summary.repeats_fleets or self.claim.statistic != "mean":
+            return shots.samples >= FEWEST_GAMES
+        is_as_precise = plain.sd**2 / plain.samples <= shots.sd**2 / FEWEST_GAMES
+        return shots.games >= FEWEST_GAMES and is_as_precise
 
     @property
     def verdict(self) -> str:
         claim, (difference, low, high), allowed = self.claim, self.difference, self.tolerance
-        decimals = len(str(claim.published).partition(".")[2])
-        rounds_to_it = claim.kind != "formula" or round(claim.target, decimals) == claim.published
-        agrees, miss = rounds_to_it and abs(difference) <= allowed, "gap" if claim.gap else "fail"
-        if self.shots.games >= FEWEST_GAMES and (agrees or claim.tolerance is None or claim.gap):
-            return "pass" if agrees else miss
-        # A stated tolerance doesn't widen with noise, so the interval decides.
-        if claim.tolerance is not None and self.shots.shows_spread:
+        miss = "gap" if claim.gap else "fail"
+        if claim.tolerance is not None:  # it doesn't widen with noise, so the interval decides
             if -allowed <= low and high <= allowed:
                 return "pass"
-            if high < -allowed or allowed < low:
-                return miss
-        return "inconclusive"
+            return miss if high < -allowed or allowed < low else "inconclusive"
+        if not self.has_enough_games:
+            return "inconclusive"
+        decimals = len(str(claim.published).partition(".")[2])
+        rounds_to_it = claim.kind != "formula" or round(claim.target, decimals) == claim.published
+        return "pass" if rounds_to_it and abs(difference) <= allowed else miss
 
     @property
     def ok(self) -> bool:

@@ -1,105 +1,110 @@
 """Strategies on the same fleets: their ranking, paired differences and match odds."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from numpy.typing import NDArray
 
-from simbattle.analysis.summary import Summary, adjusted_dict
-from simbattle.stats import Estimate, Histogram, games_to_establish, win_chance
-
-if TYPE_CHECKING:
-    from simbattle.analysis.luck import Adjusted
-    from simbattle.analysis.stopping import Verdict
+from simbattle.analysis import stopping
+from simbattle.analysis.measure import Measure, as_played
+from simbattle.analysis.summary import Summary
+from simbattle.stats import NO_ROOM, RISK, Estimate, Evidence, Histogram, Room, win_chance
 
 MOST_FOR_ALL_PAIRS = 100
 """Among more strategies, as in a long sweep, each is paired only with the next."""
 
 
 @dataclass(frozen=True)
-class Pair:
-    """Game i of one run against game i of the other, as far as both go."""
+class Pair(Measure):
+    """a's shots less b's, game by game, as far as both runs go."""
 
     a: Summary
     b: Summary
     comparisons: int
     """How many pairs share the 5% chance of a false finding."""
-    verdict: "Verdict | None" = None
-    """Where play went on until the pair was decided."""
+    margin: float | None = None
+    """Where play went on until the pair was decided: the gap that counts as equivalent."""
+
+    def values(self) -> Iterator[NDArray]:
+        return (one - other for one, other in _side_by_side(self.a, self.b))
 
     @cached_property
-    def differences(self) -> Histogram:
-        """a's shots less b's, game by game."""
-        (a_least, a_most), (b_least, b_most) = (s.run.setup.shot_range for s in (self.a, self.b))
-        differences = (one - other for one, other in _side_by_side(self.a, self.b))
-        return Histogram.of_chunks(differences, a_least - b_most, a_most - b_least)
+    def histogram(self) -> Histogram:
+        a, b = self.a.run.setup, self.b.run.setup
+        (a_least, a_most), (b_least, b_most) = a.shot_range, b.shot_range
+        return as_played(
+            Histogram.of_chunks(self.values(), a_least - b_most, a_most - b_least), a, b
+        )
 
-    @cached_property
-    def difference(self) -> Estimate:
-        return self.differences.estimate(self.comparisons)
+    @property
+    def risk(self) -> float:
+        risk, games = RISK / self.comparisons, self.histogram.games
+        return stopping.risk_at_each_look(risk, games) if self.a.is_watched else risk
 
-    @cached_property
-    def adjusted(self) -> "Adjusted | None":
-        a, b, games = self.a, self.b, self.differences.games
-        if not (a.adjusts and b.adjusts) or a.obstacle or b.obstacle:
+    @property
+    def is_one_bot(self) -> bool:
+        return self.a.run.setup == self.b.run.setup
+
+    @property
+    def by_game(self) -> Evidence:
+        """A rare game of either side moves the difference only as far as it moves that side."""
+        a, b = self.a.by_game.room, self.b.by_game.room
+        if self.histogram.is_nearly_constant:
+            a, b = self.a.histogram.room, self.b.histogram.room
+        room = NO_ROOM if self.is_one_bot else Room(max(a.below, b.above), max(a.above, b.below))
+        return replace(super().by_game, room=room)
+
+    def without_luck(self) -> Evidence | None:
+        a, b, games = self.a, self.b, self.histogram.games
+        if not (a.takes_out_luck and b.takes_out_luck):
             return None
         from simbattle.analysis.luck import adjusted_difference
 
         a_shots, b_shots = (side.games.first(games).all_shots() for side in (a, b))
-        return adjusted_difference(
-            a_shots, a.luck[:games], b_shots, b.luck[:games], self.comparisons
-        )
+        return adjusted_difference(a_shots, a.luck[:games], b_shots, b.luck[:games])
 
     @property
-    def best(self) -> Estimate:
-        """The adjusted difference if there is one, else the plain one."""
-        return self.adjusted.estimate if self.adjusted else self.difference
+    def verdict(self) -> stopping.Verdict | None:
+        if self.margin is None:
+            return None
+        return stopping.verdict(self.headline, self.histogram.games, self.margin)
 
     @property
     def better(self) -> Summary | None:
-        """The side that is shown to need fewer shots, on the best evidence."""
-        if self.verdict:
-            return {"a": self.a, "b": self.b}.get(self.verdict)
-        if self.best.low <= 0 <= self.best.high or not self.differences.shows_spread:
+        """The side that is shown to need fewer shots."""
+        if self.headline.holds(0) or self.verdict == "open":
             return None
-        return self.a if self.best.value < 0 else self.b
+        return self.a if self.headline.value < 0 else self.b
 
-    @property
-    def established(self) -> bool:
-        return (
-            self.differences.shows_spread and not self.difference.low <= 0 <= self.difference.high
-        )
+    def other(self, side: Summary) -> Summary:
+        return self.b if side is self.a else self.a
 
-    @property
-    def games_needed(self) -> int | None:
-        plain = self.differences
-        needed = games_to_establish(plain.mean, plain.sd, plain.games, self.comparisons)
-        return None if self.established else needed
+    def saved_by(self, side: Summary) -> Estimate:
+        """The shots that this side needs less than the other."""
+        return self.headline.negated() if side is self.a else self.headline
 
     def to_dict(self) -> dict[str, Any]:
         first, second = match_odds(self.a, self.b)
-        return {
-            "a": self.a.label,
-            "b": self.b.label,
-            "difference": self.difference.value,
-            "ci95": self.difference.ci95,
-            "established": self.established,
-            "games_needed": self.games_needed,
+        established = not self.plain_estimate.holds(0)
+        can_tell = not (established or self.histogram.fleets)
+        found = {"a": self.a.label, "b": self.b.label} | self.figures("difference")
+        if self.a.run.setup.fleets:
+            found["ci95_these_fleets"] = self.on_these_fleets.ci95
+        found |= {
+            "better": self.better and self.better.label,
+            "established": established,
+            "games_needed": self.plain.samples_to_establish(self.risk) if can_tell else None,
             "win_first": first.value,
             "win_first_ci95": first.ci95,
             "win_second": second.value,
             "win_second_ci95": second.ci95,
-            "adjusted": adjusted_dict("difference", self.adjusted),
-        } | ({"verdict": self.verdict, "games": self.differences.games} if self.verdict else {})
-
-
-def spread_of(of: Summary | Pair) -> tuple[float, int]:
-    """A game's standard deviation, adjusted where it can be, and the number of games."""
-    found = of.adjusted or (of.differences if isinstance(of, Pair) else of.histogram)
-    return found.sd, found.games
+        }
+        if self.verdict:
+            found |= {"verdict": self.verdict, "games": self.histogram.games}
+        return found
 
 
 def _side_by_side(a: Summary, b: Summary) -> Iterator[tuple[NDArray, NDArray]]:
@@ -133,8 +138,8 @@ class Comparison:
     runs: list[Summary]
     baseline: str | None = None
     """The label of the one that all others are paired with."""
-    verdicts: Mapping[tuple[str, str], "Verdict"] = field(default_factory=dict)
-    """By the labels of a pair."""
+    margin: float | None = None
+    """As for a `Pair`."""
 
     @property
     def rules_name(self) -> str:
@@ -142,7 +147,7 @@ class Comparison:
 
     @property
     def ranking(self) -> list[Summary]:
-        return sorted(self.runs, key=lambda summary: summary.best.value)
+        return sorted(self.runs, key=lambda summary: summary.headline.value)
 
     @property
     def reference(self) -> Summary:
@@ -156,7 +161,14 @@ class Comparison:
         if self.baseline is not None:
             baseline = self.reference
             couples = [(each, baseline) for each in self.runs if each is not baseline]
-        return [Pair(a, b, len(couples), self.verdicts.get((a.label, b.label))) for a, b in couples]
+        return [Pair(a, b, len(couples), self.margin) for a, b in couples]
+
+    @property
+    def best(self) -> Summary | None:
+        """The strategy that is shown to be ahead of every other."""
+        leader = self.ranking[0]
+        wins = sum(pair.better is leader for pair in self.pairs if leader in (pair.a, pair.b))
+        return leader if wins == len(self.runs) - 1 else None
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -1,6 +1,6 @@
 """An experiment as data, and what its games show."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -12,7 +12,7 @@ from simbattle.analysis.comparison import Comparison, Pair
 from simbattle.analysis.settling import Until, settle
 from simbattle.analysis.summary import MOST_ADJUSTED_UNASKED, Questions, Summary, compile_luck
 from simbattle.runs.runner import Runner
-from simbattle.runs.setup import Run
+from simbattle.runs.setup import Run, Setup
 
 if TYPE_CHECKING:
     from simbattle.analysis.hardest import Hardest
@@ -52,12 +52,12 @@ class Section:
     def runs(self) -> list[Run]:
         return [run for group in self.groups for run in group]
 
-    def asked_of(self, group: list[Run]) -> Questions:
+    def adjusts(self, group: list[Run]) -> bool:
         """One slow bot decides for its group, so that all are ranked on one footing."""
-        is_few = self.until or max(run.games for run in group) <= MOST_ADJUSTED_UNASKED
-        if self.asked.adjust is None and is_few and any(r.setup.bot.traits.slow for r in group):
-            return replace(self.asked, adjust=True)
-        return self.asked
+        if self.asked.adjust is not None:
+            return self.asked.adjust
+        is_few = bool(self.until) or max(run.games for run in group) <= MOST_ADJUSTED_UNASKED
+        return is_few and any(run.setup.bot.traits.slow for run in group)
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,31 @@ class Experiment:
     @property
     def typed(self) -> dict[str, str]:
         return {label: text for each in self.sections for label, text in each.typed.items()}
+
+    @cached_property
+    def _adjusted(self) -> set[tuple[Setup, int]]:
+        """The games whose luck is taken out somewhere, and those that are ranked beside them."""
+        found = _games_of(claim.run for claim in self.claims if claim.adjust)
+        undecided = []
+        for section in self.sections:
+            for group in section.groups:
+                if section.adjusts(group):
+                    found |= _games_of(group)
+                elif section.asked.adjust is None:
+                    undecided.append(_games_of(group))
+        while joining := [games for games in undecided if games & found and games - found]:
+            found.update(*joining)
+        return found
+
+    def asked_of(self, group: list[Run], asked: Questions) -> Questions:
+        """The same games have one mean throughout, unless a section says otherwise."""
+        if asked.adjust is None and _games_of(group) & self._adjusted:
+            return replace(asked, adjust=True)
+        return asked
+
+
+def _games_of(runs: Iterable[Run]) -> set[tuple[Setup, int]]:
+    return {(run.setup, run.games) for run in runs}
 
 
 @dataclass(frozen=True)
@@ -96,8 +121,11 @@ class SectionOutcome:
     @property
     def is_precise(self) -> bool:
         """Whether any precision that was asked for was reached."""
-        until, pairs = self.section.until, (p for group in self.comparisons for p in group.pairs)
-        return all(map(until.is_precise, self.runs)) and all(map(until.is_precise, pairs))
+        return all(
+            self.section.until.is_precise(each, group.runs[0].run.setup)
+            for group in self.comparisons
+            for each in (*group.runs, *group.pairs)
+        )
 
     @cached_property
     def changes(self) -> list[Pair]:
@@ -124,11 +152,19 @@ def run_experiment(experiment: Experiment, runner: Runner) -> Outcome:
     whole += [run for section in experiment.sections if not section.until for run in section.runs]
     with _compiling_ahead(experiment, runner) as has_worker:
         games = dict(zip(whole, runner.play(whole), strict=True))
-        sections = [_outcome_of(each, runner) for each in experiment.sections]
+        sections = [_outcome_of(each, experiment, runner) for each in experiment.sections]
         if has_worker.is_set():  # figures are lazy, and it may still be compiling for the luck
             for summary in (summary for each in sections for summary in each.runs):
                 _ = summary.adjusted
-    checks = [Check(claim, games[claim.run].histogram) for claim in experiment.claims]
+    shown = {(s.run.setup, s.run.games): s for each in sections for s in each.runs}
+
+    def summary_for(claim: Claim) -> Summary:
+        run, asked = claim.run, Questions(claim.adjust)
+        if claim.adjust is None and (run.setup, run.games) in shown:
+            return shown[run.setup, run.games]
+        return Summary(games[run], experiment.asked_of([run], asked))
+
+    checks = [Check(claim, summary_for(claim)) for claim in experiment.claims]
     return Outcome(experiment, checks, sections)
 
 
@@ -136,10 +172,10 @@ def run_section(section: Section, runner: Runner) -> SectionOutcome:
     return run_experiment(Experiment("", [section]), runner).sections[0]
 
 
-def _outcome_of(section: Section, runner: Runner) -> SectionOutcome:
+def _outcome_of(section: Section, experiment: Experiment, runner: Runner) -> SectionOutcome:
     settled, found = [], []
     for group in section.groups:
-        asked = section.asked_of(group)
+        asked = experiment.asked_of(group, section.asked)
         if section.until:
             settled.append(settle(group, asked, section.until, section.baseline, runner))
             found += settled[-1].runs
@@ -147,14 +183,17 @@ def _outcome_of(section: Section, runner: Runner) -> SectionOutcome:
             found += [Summary(games, asked) for games in runner.play(group)]
     summaries, hardest = dict(zip(section.runs, found, strict=True)), {}
     if "hardest" in section.tables + section.charts:
-        from simbattle.analysis.hardest import search
+        from simbattle.analysis.hardest import budget_for, search
 
-        hardest = {run: search(usual, section.hide, runner) for run, usual in summaries.items()}
+        hardest = {
+            run: search(usual, budget_for(run.setup, section.hide), runner)
+            for run, usual in summaries.items()
+        }
     return SectionOutcome(section, summaries, settled, hardest)
 
 
 def _compiling_ahead(experiment: Experiment, runner: Runner) -> AbstractContextManager[Event]:
     groups = ((section, group) for section in experiment.sections for group in section.groups)
-    adjusted = dict.fromkeys(group[0].rules for s, group in groups if s.asked_of(group).adjust)
+    adjusted = dict.fromkeys(group[0].rules for s, group in groups if s.adjusts(group))
     jobs = [partial(compile_luck, rules) for rules in adjusted]
     return runner.workers.compiling_ahead((run.setup for run in experiment.runs), jobs)

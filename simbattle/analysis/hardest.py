@@ -12,11 +12,13 @@ from simbattle.analysis import hiding
 from simbattle.analysis.summary import Summary
 from simbattle.errors import counted, whole_number
 from simbattle.game.layouts import layout_text
+from simbattle.game.rules import DEFAULT_GAMES
 from simbattle.runs.execution.progress import duration
 from simbattle.runs.runner import Runner
-from simbattle.runs.setup import Fleets, Setup
+from simbattle.runs.setup import Fleets, Run, Setup
 
 _TIMED_GAMES = 5
+_USUAL_GAMES_IF_SLOW = 200
 _log = logging.getLogger(__name__)
 
 
@@ -40,17 +42,27 @@ def budget_for(setup: Setup, games: int | None) -> int:
     return whole_number("`games`", games, hiding.LEAST_BUDGET, hiding.MOST_BUDGET)
 
 
-def announce_cost(setup: Setup, games: int, runner: Runner) -> None:
-    """From a few games, once the bot has started."""
-    runner.workers.check([setup])
-    batches = runner.workers.play(setup, 0, 1 + _TIMED_GAMES, with_cells=False)
-    next(batches)
+def hardest_within(run: Run, budget: int, runner: Runner) -> Hardest:
+    """The budget pays for the strategy's usual mean as well as for the search."""
+    is_slow = run.setup.bot.traits.slow
+    run = replace(run, games=min(_USUAL_GAMES_IF_SLOW if is_slow else DEFAULT_GAMES, budget // 10))
+    if is_slow:
+        _announce_cost(run, budget, runner)
+    usual = Summary(runner.play([run])[0])
+    hardest = search(usual, budget - run.games, runner)
+    return replace(hardest, found=replace(hardest.found, games=hardest.found.games + run.games))
+
+
+def _announce_cost(run: Run, games: int, runner: Runner) -> None:
+    """From the run's first few games, once the bot has started."""
+    runner.play([replace(run, games=1)])
     began = time.perf_counter()
-    seconds = games / sum(batch.games for batch in batches) * (time.perf_counter() - began)
+    runner.play([replace(run, games=1 + _TIMED_GAMES)])
+    seconds = games / _TIMED_GAMES * (time.perf_counter() - began)
     _log.info("This takes %s: about %s on one core.", counted(games, "game"), duration(seconds))
 
 
-def search(usual: Summary, games: int | None, runner: Runner) -> Hardest:
+def search(usual: Summary, budget: int, runner: Runner) -> Hardest:
     setup = usual.run.setup
 
     def play(fleets: NDArray, first_game: int) -> NDArray:
@@ -58,7 +70,8 @@ def search(usual: Summary, games: int | None, runner: Runner) -> Hardest:
         batches = runner.workers.play(listed, first_game, first_game + len(fleets), False)
         return np.concatenate([batch.shots for batch in batches])
 
-    budget = budget_for(setup, games)
     is_small = setup.bot.traits.slow and budget < hiding.FAST_BUDGET
     starts = hiding.hard_for_built_in_bots(setup.rules, setup.seed) if is_small else None
-    return Hardest(usual, hiding.hardest_fleets(setup.rules, play, budget, setup.seed, starts))
+    any_bot = not setup.bot.traits.fixed
+    found = hiding.hardest_fleets(setup.rules, play, budget, setup.seed, starts, any_bot=any_bot)
+    return Hardest(usual, found)

@@ -7,7 +7,7 @@ and the weaker ones are dropped along the way. Any such search may miss a harder
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -65,9 +65,9 @@ def hardest_fleets(
     seed: int,
     starts: Sequence[Layout] | None = None,
     finalists: int = FINALISTS,
+    any_bot: bool = False,
 ) -> Hiding:
     """The hardest fleets found within `budget` games. `starts` are tried first, in their order."""
-    budget = whole_number("`games`", budget, LEAST_BUDGET, MOST_BUDGET)
     finalists = whole_number("the number of finalists", finalists, 1, MOST_FINALISTS)
     check_drawable(rules)
     tables, games = tables_for(rules), _Games(play)
@@ -79,7 +79,11 @@ def hardest_fleets(
 
     layouts = [checked_layout(tables.layout(fleet), rules) for fleet in fleets]
     each = final_games // len(layouts)
-    means = [Histogram.of(shots, 0, rules.cells).estimate() for shots in games.on(fleets, each)]
+    played = (
+        Histogram.of(shots, sum(rules.fleet), rules.cells) for shots in games.on(fleets, each)
+    )
+    # The intervals must hold together, since the highest mean is singled out.
+    means = [replace(shots, any_bot=any_bot).estimate(len(layouts)) for shots in played]
     found = sorted(map(HardFleet, layouts, means), key=lambda fleet: -fleet.shots.value)
     return Hiding(tuple(found), games.played, each)
 

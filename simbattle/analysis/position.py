@@ -1,20 +1,32 @@
 """A position, and the odds in it."""
 
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any
 
+import numpy as np
+
+from simbattle.errors import InputError
 from simbattle.exact.odds import Odds
+from simbattle.game.cells import Cell
 from simbattle.game.rules import Rules
-from simbattle.game.view import Shot
+from simbattle.game.view import Shot, View
 
 
 @dataclass(frozen=True)
 class Position:
     rules: Rules
     shots: list[Shot]
-    placement: str
-    """The one that the odds assume, which need not be the rules' own."""
     odds: Odds
+
+    @property
+    def rivals(self) -> list[Cell]:
+        """The other cells that are as likely as the best, or that sampling can't tell from it."""
+        odds, shot = self.odds, {each.cell for each in self.shots}
+        if odds.best is None:
+            return []
+        alike = np.argwhere(odds.chances >= odds.chances[odds.best] - 2 * odds.error).tolist()
+        return [cell for cell in starmap(Cell, alike) if cell != odds.best and cell not in shot]
 
     def to_dict(self) -> dict[str, Any]:
         odds = self.odds
@@ -23,7 +35,18 @@ class Position:
             "layouts": odds.layouts,
             "odds": odds.chances.tolist(),
             "best": odds.best and str(odds.best),
-            "placement": self.placement,
+            "placement": self.rules.placement,
             "samples": odds.samples,
             "error": odds.error,
         }
+
+
+def observations(view: View, rules: Rules) -> list[Shot]:
+    """Its shots, and then the numbers on the water that was opened."""
+    if rules.shape != view.rules.shape:
+        raise InputError(f"the view is of a {view.rules.board} board, so leave out `board`.")
+    shot = {each.cell for each in view.history}
+    opened = [
+        cell for cell in starmap(Cell, np.argwhere(view.numbers >= 0).tolist()) if cell not in shot
+    ]
+    return [*view.history, *(Shot(cell, "miss", int(view.numbers[cell])) for cell in opened)]

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from simbattle.bots.registry import with_its_bot
 from simbattle.engine.game import Game
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError, counted
@@ -61,7 +62,8 @@ class Recording:
     @property
     def title(self) -> str:
         run = self.run
-        return f"{run.label} under {run.rules_name}, seed {run.setup.seed}, game {self.game}"
+        strategy = with_its_bot(run.label, run.setup.bot.spec)
+        return f"{strategy} under {run.rules_name}, seed {run.setup.seed}, game {self.game}"
 
     @property
     def ending(self) -> str:

@@ -3,15 +3,16 @@
 from dataclasses import dataclass, replace
 
 from simbattle.analysis import stopping
-from simbattle.analysis.comparison import Comparison, Pair, spread_of
-from simbattle.analysis.stopping import Verdict
+from simbattle.analysis.comparison import Comparison, Pair
+from simbattle.analysis.measure import Measure
 from simbattle.analysis.summary import Questions, Summary
 from simbattle.errors import InputError, real_number, switch
 from simbattle.game.rules import DEFAULT_GAMES
 from simbattle.runs.runner import Runner
-from simbattle.runs.setup import Run
+from simbattle.runs.setup import Fleets, Run, Setup, whole_passes
 
 USUAL_CAP = 1_000_000
+_NEGLIGIBLE = 0.25  # of an interval; taking that away would narrow it by 3%
 
 
 @dataclass(frozen=True)
@@ -35,51 +36,55 @@ class Until:
     def __bool__(self) -> bool:
         return self.until_decided or self.precision is not None
 
-    @property
-    def usual_games(self) -> int:
-        return USUAL_CAP if self else DEFAULT_GAMES
+    def usual_games(self, fleets: Fleets | None) -> int:
+        return whole_passes(USUAL_CAP if self else DEFAULT_GAMES, fleets)
 
-    def is_precise(self, of: Summary | Pair) -> bool:
+    def is_precise(self, of: Measure, setup: Setup) -> bool:
         if self.precision is None:
             return True
-        rules, comparisons = (
-            (of.a.run.rules, of.comparisons) if isinstance(of, Pair) else (of.run.rules, 1)
-        )
-        return stopping.is_precise(rules, *spread_of(of), self.precision, comparisons)
+        fewest, most = setup.shot_range
+        return stopping.is_precise(of.headline, of.histogram.games, most - fewest, self.precision)
 
-    def verdict(self, pair: Pair) -> Verdict:
-        """A verdict, once reached, stands."""
-        if pair.verdict and pair.verdict != "open":
-            return pair.verdict
-        rules, difference = pair.a.run.rules, pair.best.value
-        return stopping.verdict(rules, difference, *spread_of(pair), self.margin, pair.comparisons)
+    def unsettled(self, comparison: Comparison) -> list[Summary | Pair]:
+        if not self:
+            return []
+        setup = comparison.runs[0].run.setup
+        pairs = [
+            p for p in comparison.pairs if p.verdict == "open" or not self.is_precise(p, setup)
+        ]
+        return [*(each for each in comparison.runs if not self.is_precise(each, setup)), *pairs]
 
 
 def settle(
     runs: list[Run], asked: Questions, until: Until, baseline: str | None, runner: Runner
 ) -> Comparison:
-    """Each run stops once its mean and its pairs are settled, or else at its number of games."""
+    """Each run plays on while its mean or one of its pairs is unsettled, up to its games."""
+    margin = until.margin if until.until_decided else None
     summaries: dict[str, Summary] = {}
-    comparison, playing, games = Comparison([], baseline), runs, 0
+    playing, games = runs, 0
     with runner.growing(runs) as play:
         while playing:
-            games = stopping.next_look(games)
+            games = whole_passes(stopping.next_look(games), runs[0].setup.fleets)
             for run in playing:
-                played, before = (
-                    play(replace(run, games=min(games, run.games))),
-                    summaries.get(run.label),
-                )
-                summaries[run.label] = before.grown(played) if before else Summary(played, asked)
-            comparison = replace(comparison, runs=list(summaries.values()))
-            if until.until_decided:
-                verdicts = {(p.a.label, p.b.label): until.verdict(p) for p in comparison.pairs}
-                comparison = replace(comparison, verdicts=verdicts)
-            unsettled = _unsettled(comparison, until)
-            playing = [run for run in playing if run.label in unsettled and games < run.games]
+                played = play(replace(run, games=min(games, run.games)))
+                if before := summaries.get(run.label):
+                    summaries[run.label] = before.grown(played)
+                else:
+                    summaries[run.label] = Summary(played, asked, is_watched=until.until_decided)
+            comparison = Comparison(list(summaries.values()), baseline, margin)
+            wanted = _wanting_games(until.unsettled(comparison))
+            playing = [
+                r for r in runs if r.label in wanted and summaries[r.label].run.games < r.games
+            ]
     return comparison
 
 
-def _unsettled(comparison: Comparison, until: Until) -> set[str]:
-    pairs = [p for p in comparison.pairs if p.verdict == "open" or not until.is_precise(p)]
-    alone = [summary for summary in comparison.runs if not until.is_precise(summary)]
-    return {summary.label for summary in alone + [side for p in pairs for side in (p.a, p.b)]}
+def needs_more_fleets(of: Measure) -> bool:
+    """Whether more passes over the listed fleets could hardly narrow its interval."""
+    return of.repeats_fleets and of.on_these_fleets.margin <= _NEGLIGIBLE * of.headline.margin
+
+
+def _wanting_games(unsettled: list[Summary | Pair]) -> set[str]:
+    open_to_games = [each for each in unsettled if not needs_more_fleets(each)]
+    sides = ([each.a, each.b] if isinstance(each, Pair) else [each] for each in open_to_games)
+    return {summary.label for both in sides for summary in both}

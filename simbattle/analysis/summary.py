@@ -1,24 +1,24 @@
 """What one run's games show."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simbattle.analysis.measure import Measure, as_played
+from simbattle.analysis.stopping import risk_at_each_look
 from simbattle.analysis.traces import Traces, trace
 from simbattle.errors import switch, whole_number
 from simbattle.game.rules import MAX_SIDE, Rules
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run
-from simbattle.stats import Estimate, Histogram
+from simbattle.stats import RISK, Evidence, Histogram
 from simbattle.waits import waiting
-
-if TYPE_CHECKING:
-    from simbattle.analysis.luck import Adjusted
 
 MOST_ADJUSTED_UNASKED = 200_000
 
@@ -53,13 +53,15 @@ class Questions:
 
 
 @dataclass(frozen=True, eq=False)
-class Summary:
+class Summary(Measure):
     """Each figure is worked out when it is first asked for."""
 
     games: Games
     asked: Questions = Questions()
     known_luck: NDArray | None = None
     """The `luck` of its first games, where a shorter run has worked that out."""
+    is_watched: bool = False
+    """Whether play stops on what the games show, which the intervals must then allow for."""
 
     @property
     def run(self) -> Run:
@@ -73,18 +75,24 @@ class Summary:
     def path(self) -> Path | None:
         return self.games.source.path
 
-    @property
+    @cached_property
     def histogram(self) -> Histogram:
-        return self.games.histogram
+        return as_played(self.games.histogram, self.run.setup)
 
     @property
-    def mean(self) -> Estimate:
-        return self.histogram.estimate()
+    def risk(self) -> float:
+        return risk_at_each_look(RISK, self.run.games) if self.is_watched else RISK
+
+    def values(self) -> Iterator[NDArray]:
+        return self.games.shots()
 
     @property
-    def adjusts(self) -> bool:
-        """Whether an adjusted mean is wanted."""
+    def wants_luck_out(self) -> bool:
         return self.run.setup.bot.traits.slow if self.asked.adjust is None else self.asked.adjust
+
+    @property
+    def takes_out_luck(self) -> bool:
+        return self.wants_luck_out and not self.obstacle
 
     @cached_property
     def obstacle(self) -> str | None:
@@ -111,18 +119,12 @@ class Summary:
         with waiting("Taking out the luck"):
             return np.concatenate([*known, *(luck_scores(self.run.rules, *log) for log in logs)])
 
-    @cached_property
-    def adjusted(self) -> "Adjusted | None":
-        if not self.adjusts or self.obstacle:
+    def without_luck(self) -> Evidence | None:
+        if not self.takes_out_luck:
             return None
         from simbattle.analysis.luck import adjusted
 
         return adjusted(self.games.all_shots(), self.luck)
-
-    @property
-    def best(self) -> Estimate:
-        """The adjusted mean if there is one, else the plain one."""
-        return self.adjusted.estimate if self.adjusted else self.mean
 
     @cached_property
     def exact_mean(self) -> Fraction | None:
@@ -135,7 +137,11 @@ class Summary:
 
     def grown(self, games: Games) -> "Summary":
         """Of more games of the same setup."""
-        return Summary(games, self.asked, vars(self).get("luck", self.known_luck))
+        return replace(self, games=games, known_luck=vars(self).get("luck", self.known_luck))
+
+    def first(self, games: int) -> "Summary":
+        luck = self.luck[:games] if self.takes_out_luck else None
+        return replace(self, games=self.games.first(games), known_luck=luck)
 
     def turns(self, shoot_again: bool | None = None) -> Histogram:
         """By default, as the rules shoot."""
@@ -155,7 +161,10 @@ class Summary:
         found = {"rules": run.rules_name, "strategy": run.label, "bot": run.setup.bot.spec}
         result = found | {"seed": run.setup.seed} | self.histogram.summary()
         result["mean_turns"] = self.histogram.mean + run.setup.turns_less_shots()
-        result["adjusted"] = adjusted_dict("mean", self.adjusted)
+        result |= self.figures("mean")
+        if fleets := run.setup.fleets:
+            result["ci95_these_fleets"] = self.on_these_fleets.ci95
+            result["fleets_left_out"] = max(fleets.count - run.games, 0)
         if self.exact_mean:
             result |= {"exact_mean": float(self.exact_mean), "exact_fraction": str(self.exact_mean)}
         if self.limit:
@@ -179,9 +188,3 @@ def compile_luck(rules: Rules) -> None:
     check_drawable(rules)
     fleets = draw_fleets(tables_for(rules), 0, 0, 1)
     luck_scores(rules, fleets, np.zeros(1, np.int16), np.zeros((1, rules.cells), np.int16))
-
-
-def adjusted_dict(name: str, adjusted: "Adjusted | None") -> dict[str, Any] | None:
-    if adjusted is None:
-        return None
-    return {name: adjusted.estimate.value, "ci95": adjusted.estimate.ci95, "gain": adjusted.gain}

@@ -1,14 +1,16 @@
 """What happens within games: when ships are found and sunk, and where the shots go."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simbattle.analysis.measure import as_played
 from simbattle.game.numbering import positions_for
 from simbattle.game.rules import Rules
 from simbattle.runs.games import Games, Log
-from simbattle.stats import Estimate, Histogram, share_of
+from simbattle.runs.setup import Setup
+from simbattle.stats import NO_ROOM, RISK, Estimate, Histogram, share_of
 
 MAX_TRACED_GAMES = 20_000
 _FEWEST_FOR_A_RATE = 30
@@ -27,7 +29,7 @@ class Ending:
 class Traces:
     """Each array has a row for each game; shots count from 1."""
 
-    rules: Rules
+    setup: Setup
     shots: NDArray
     first_cell: NDArray
     fleets: NDArray
@@ -38,10 +40,22 @@ class Traces:
     hit: NDArray
     """For each shot up to the board's size, whether it hit."""
 
+    @property
+    def rules(self) -> Rules:
+        return self.setup.rules
+
     def mean(self, values: NDArray, comparisons: int = 1) -> Estimate:
         """Of numbers of shots, or of their differences."""
         lowest = -self.rules.cells if values.min() < 0 else 0
-        return Histogram.of(values, lowest, self.rules.cells).estimate(comparisons)
+        histogram = as_played(Histogram.of(values, lowest, self.rules.cells), self.setup)
+        # A built-in bot's longest games may well be all alike, with nothing rare behind them.
+        room = histogram.room if histogram.any_bot else NO_ROOM
+        return replace(histogram.evidence, room=room).interval(RISK / comparisons)
+
+    def share(self, successes: int, games: int) -> Estimate:
+        fleets = self.setup.fleets
+        samples = min(games, fleets.count) if fleets and fleets.is_sample else games
+        return share_of(successes * samples / games, samples)
 
     @property
     def fleet_map(self) -> NDArray[np.float64]:
@@ -62,7 +76,7 @@ class Traces:
         playing = (self.shots[:, np.newaxis] > np.arange(self.rules.cells)).sum(axis=0)
         enough = playing >= min(_FEWEST_FOR_A_RATE, len(self.shots))
         counts = zip(playing[enough], self.hit.sum(axis=0)[enough], strict=True)
-        return [share_of(int(hits), int(shots)) for shots, hits in counts]
+        return [self.share(int(hits), int(shots)) for shots, hits in counts]
 
     @property
     def misses(self) -> dict[str, Estimate]:
@@ -80,7 +94,7 @@ class Traces:
         least = Histogram.of(self.shots, 0, self.rules.cells).percentile(from_percentile)
         chosen = self.shots >= least
         ending = (self.shots - self.sunk[:, longer].max(axis=1, initial=0))[chosen]
-        share = share_of(int((ending > 0).sum()), len(ending))
+        share = self.share(int((ending > 0).sum()), len(ending))
         return Ending(self.mean(self.shots[chosen]), self.mean(ending), share)
 
 
@@ -88,7 +102,7 @@ def trace(games: Games) -> Traces:
     """Of the first games, as many as `MAX_TRACED_GAMES`."""
     rules = games.run.rules
     parts = [_trace(rules, log) for log in games.first(MAX_TRACED_GAMES).logs()]
-    return Traces(rules, *map(np.concatenate, zip(*parts, strict=True)))
+    return Traces(games.run.setup, *map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _trace(rules: Rules, log: Log) -> tuple[NDArray, ...]:

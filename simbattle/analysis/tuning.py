@@ -4,7 +4,6 @@ import logging
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +13,12 @@ from simbattle.errors import InputError
 from simbattle.runs.setup import MAX_SEED, Run
 from simbattle.stats import Estimate
 
+Play = Callable[[Run], Summary]
+
 _SCAN_STEPS = 10
+_ROUNDS = 3
+_MORE_GAMES = 4
+"""How many times as many games a search plays once the first has missed."""
 _log = logging.getLogger(__name__)
 
 
@@ -42,7 +46,8 @@ class Tuning:
 
     dial: Dial
     target: float
-    search_seed: int
+    searched: Run
+    """The games of the last search."""
     tried: dict[float, Estimate]
     monotone: bool
     value: float
@@ -53,71 +58,103 @@ class Tuning:
     def reached(self) -> Estimate:
         return _response(self.tuned, self.opponent)
 
+    @property
+    def ok(self) -> bool:
+        """Whether fresh games agree that it meets the target."""
+        return self.reached.holds(self.target)
+
     def to_dict(self) -> dict[str, Any]:
         found: dict[str, Any] = {"option": self.dial.option, "value": self.value}
         if self.opponent:
             win = {"against": self.opponent.label, "chance": self.reached.value}
             found["win"] = win | {"ci95": self.reached.ci95}
-        return self.tuned.to_dict() | {"target": self.target, "monotone": self.monotone} | found
+        goal = {"target": self.target, "ok": self.ok, "monotone": self.monotone}
+        return self.tuned.to_dict() | goal | found
 
 
 def _response(summary: Summary, opponent: Summary | None) -> Estimate:
-    return overall_odds(summary, opponent) if opponent else summary.best
+    return overall_odds(summary, opponent) if opponent else summary.headline
+
+
+def _with_value(run: Run, dial: Dial, step: int) -> Run:
+    bot = run.setup.bot.with_option(dial.option, dial.value(step))
+    return Run(replace(run.setup, bot=bot), bot.spec, run.games)
+
+
+def _later(run: Run, seeds: int, times_the_games: int = 1) -> Run:
+    seed = (run.setup.seed + seeds) % (MAX_SEED + 1)
+    return Run(replace(run.setup, seed=seed), run.label, run.games * times_the_games)
+
+
+class _Search:
+    """The responses to some of a dial's steps, all on the same games."""
+
+    def __init__(
+        self, run: Run, dial: Dial, target: float, opponent: Run | None, play: Play
+    ) -> None:
+        self.run, self._dial, self._target, self._play = run, dial, target, play
+        self._rival = play(opponent) if opponent else None
+        self.tried: dict[int, Estimate] = {}
+
+    def at(self, step: int) -> Estimate:
+        if step not in self.tried:
+            summary = self._play(_with_value(self.run, self._dial, step))
+            self.tried[step] = _response(summary, self._rival)
+        return self.tried[step]
+
+    def _lies_between(self, low: int, high: int) -> bool:
+        return (self.at(low).value - self._target) * (self.at(high).value - self._target) <= 0
+
+    def nearest(self, scan: list[int]) -> int:
+        """By bisecting the first stretch of the scan in which the target lies."""
+        crossings = [ends for ends in pairwise(scan) if self._lies_between(*ends)]
+        candidates = scan
+        if crossings:
+            low, high = crossings[0]
+            while high - low > 1:
+                middle = (low + high) // 2
+                low, high = (low, middle) if self._lies_between(low, middle) else (middle, high)
+            candidates = [low, high]
+        return min(candidates, key=lambda step: abs(self.at(step).value - self._target))
 
 
 def tune(
-    run: Run,
-    dial: Dial,
-    target: float,
-    opponent: Run | None,
-    try_out: Callable[[Run], Summary],
-    keep: Callable[[Run], Summary],
+    run: Run, dial: Dial, target: float, opponent: Run | None, try_out: Play, keep: Play
 ) -> Tuning:
-    """Scan, then bisect. `try_out` plays the search's games, and `keep` those that confirm it."""
+    """Scan, bisect and confirm; and where noise misled the search, search again with more games.
 
-    def at(step: int) -> Run:
-        bot = run.setup.bot.with_option(dial.option, dial.value(step))
-        return Run(replace(run.setup, bot=bot), bot.spec, run.games)
-
-    tried: dict[float, Estimate] = {}
-
-    @cache
-    def excess(step: int) -> float:
-        tried[dial.value(step)] = _response(try_out(at(step)), rival)
-        return tried[dial.value(step)].value - target
-
+    `try_out` plays a search's games, and `keep` those that confirm it.
+    """
     scan = sorted({round(part * dial.steps / _SCAN_STEPS) for part in range(_SCAN_STEPS + 1)})
-    at(scan[0]), at(scan[-1])  # a range that the bot refuses is refused before any game
+    for end in (scan[0], scan[-1]):  # a range that the bot refuses is refused before any game
+        _with_value(run, dial, end)
     runs = len(scan) + math.ceil(math.log2(max(dial.steps / _SCAN_STEPS, 1))) + 1
     _log.info("Playing up to %d runs, each with another %s...", runs, dial.option)
-    rival = try_out(opponent) if opponent else None
-    crossings = [(a, b) for a, b in pairwise(scan) if excess(a) * excess(b) <= 0]
-    scanned = list(tried.values())
+    search = _Search(run, dial, target, opponent, try_out)
+    scanned = list(map(search.at, scan))
     least, most = min(scanned), max(scanned)
     if not least.low <= target <= most.high:
-        goal = f"win {target:g} of its matches" if rival else f"average {target:g} shots"
+        goal = f"win {target:g} of its matches" if opponent else f"average {target:g} shots"
         raise InputError(
             f"{run.label} can't {goal} under {run.rules_name}: {dial.option} takes it from "
             f"{least.text()} to {most.text()}. Choose a target in that range."
         )
-    candidates = scan
-    if crossings:
-        low, high = crossings[0]
-        while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (low, middle) if excess(low) * excess(middle) <= 0 else (middle, high)
-        candidates = [low, high]
-    nearest = min(candidates, key=lambda step: abs(excess(step)))
-
-    def afresh(searched: Run) -> Summary:
-        seed = (searched.setup.seed + 1) % (MAX_SEED + 1)
-        return keep(replace(searched, setup=replace(searched.setup, seed=seed)))
-
-    confirmed = afresh(at(nearest)), afresh(opponent) if opponent else None
-    ordered, seed = dict(sorted(tried.items())), run.setup.seed
-    return Tuning(
-        dial, target, seed, ordered, _is_monotone(scanned), dial.value(nearest), *confirmed
-    )
+    for seeds in range(1, _ROUNDS + 1):
+        step = search.nearest(scan)
+        tuned = keep(_later(_with_value(run, dial, step), seeds))
+        rival = keep(_later(opponent, seeds)) if opponent else None
+        tried = {dial.value(each): response for each, response in sorted(search.tried.items())}
+        found = Tuning(
+            dial, target, search.run, tried, _is_monotone(scanned), dial.value(step), tuned, rival
+        )
+        falls_between_steps = not search.at(step).holds(target)
+        if found.ok or falls_between_steps or seeds == _ROUNDS:
+            break
+        _log.info("%s gave %s on fresh games; searching on...", tuned.label, found.reached.text())
+        scan = sorted(sorted(scan, key=lambda each: abs(each - step))[:3])
+        rival_run = opponent and _later(opponent, seeds, _MORE_GAMES)
+        search = _Search(_later(run, seeds, _MORE_GAMES), dial, target, rival_run, try_out)
+    return found
 
 
 def _is_monotone(responses: list[Estimate]) -> bool:

@@ -20,7 +20,7 @@ from simbattle.errors import InputError, some_text, unknown_name
 from simbattle.files import digest, slug
 from simbattle.reports.charts.look import Look
 from simbattle.reports.folder.contents import GAMES
-from simbattle.reports.table_kinds import closest_pairs, standings
+from simbattle.reports.table_kinds import briefly, closest_pairs, ranking
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run, Setup
 from simbattle.runs.storage.store import Related
@@ -47,7 +47,7 @@ class CompareResult(ReportResult):
         if table_format(format) != "text":
             return super().text(format)
         [part], [section] = self._parts(), self.outcome.sections
-        brief = {"ranking": standings(section), "differences": closest_pairs(section)}
+        brief = {"ranking": briefly(ranking(section)), "differences": closest_pairs(section)}
         tables = brief | {name: t for name, t in part.tables.items() if name not in _TABLES}
         return self._printed([replace(part, tables=tables)], "text")
 
@@ -161,7 +161,7 @@ def _runs(
     rules = rule_options.make(model.rules) if model else rule_options.make()
     fleets = options.listed_fleets(rules) or (model.fleets if model else None)
     seed = options.seed if options.seed is not None else model.seed if model else 0
-    fewest = min((each.run.games for each in saved.values()), default=until.usual_games)
+    fewest = min((each.run.games for each in saved.values()), default=until.usual_games(fleets))
     games, runs = fewest if games is None else games, []
     for index, entry in enumerate(entries):
         if index not in saved:

@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from simbattle.analysis.position import Position
+from simbattle.analysis.position import Position, observations
 from simbattle.api.grouping import grouped
 from simbattle.api.names import SAMPLES
 from simbattle.api.options import Out, RuleOptions, check_coordinates, out_path
@@ -16,7 +15,7 @@ from simbattle.exact.counting import Count, count_layouts
 from simbattle.exact.odds import find_odds, fleet_on_board
 from simbattle.files import as_path
 from simbattle.game.rules import Rules
-from simbattle.game.view import Shot
+from simbattle.game.view import Shot, View
 from simbattle.readers.positions import parse_position
 from simbattle.readers.text_files import read_text
 from simbattle.reports.charts.look import Look, check_chart_path
@@ -82,7 +81,7 @@ def count(rule_options: RuleOptions) -> CountResult:
 
 @grouped
 def odds(
-    shots: str | Sequence[str | Shot] | os.PathLike[str] | None = None,
+    shots: View | str | Sequence[str | Shot] | os.PathLike[str] | None = None,
     *,
     file: str | os.PathLike[str] | None = None,
     coordinates: str | None = None,
@@ -95,9 +94,13 @@ def odds(
 ) -> OddsResult:
     """Each cell's chance of holding a ship after these shots, and the likeliest cell.
 
-    Every layout that fits counts once, unless `placement` weighs them.
+    Each layout that fits counts as often as the rules' placement draws it. A `View` brings its
+    rules along; its bare `history` doesn't, and so needs `rules`.
     """
-    rules, path = rule_options.make(), out_path(out, "odds.svg")
+    if _is_history(shots) and rule_options.rules is None:
+        raise InputError("a history doesn't say what the rules are. Give the view, or add `rules`.")
+    rules = rule_options.make(shots.rules) if isinstance(shots, View) else rule_options.make()
+    path = out_path(out, "odds.svg")
     if file is not None and shots is not None:
         raise InputError("give the position either with `shots` or in a file, not both.")
     file = shots if isinstance(shots, os.PathLike) else file
@@ -106,8 +109,11 @@ def odds(
             f"can't read the position {file}: there is no such file. Check the path, or give the "
             "shots themselves with `shots`."
         )
-    text = _as_text(shots) if file is None else read_text(as_path("`file`", file), "position")
-    seen = parse_position(text, rules, check_coordinates(coordinates))
+    if isinstance(shots, View):
+        seen = observations(shots, rules)
+    else:
+        text = _as_text(shots) if file is None else read_text(as_path("`file`", file), "position")
+        seen = parse_position(text, rules, check_coordinates(coordinates))
     if file is not None and not seen:
         raise InputError(f"{file} lists no shots. For an empty board, leave the file out.")
     samples = whole_number("`samples`", samples, 10_000, 100_000_000)
@@ -115,16 +121,19 @@ def odds(
     force = switch("`force`", force)
     if path:
         check_chart_path(path)
-    assumed = rules if rule_options.placement else replace(rules, placement="uniform")
     with waiting("Working out the odds"):
-        found = interruptibly(find_odds, assumed, seen, samples, check_seed(seed))
-    result = OddsResult(Position(rules, seen, assumed.placement, found), look)
+        found = interruptibly(find_odds, rules, seen, samples, check_seed(seed))
+    result = OddsResult(Position(rules, seen, found), look)
     if path:
         from simbattle.reports.chart_files import save_chart
 
         chart, sources = odds_chart(result.position), [as_path("`file`", file)] if file else []
         result.path, result.data_path = path, save_chart(chart, path, look, force, sources)
     return result
+
+
+def _is_history(shots: object) -> bool:
+    return isinstance(shots, list | tuple) and all(isinstance(shot, Shot) for shot in shots)
 
 
 def _as_text(shots: object) -> str:

@@ -171,9 +171,8 @@ class _Reader:
             path = _beside(self.path, "fleets", table.fleets)
             self._fleets[source] = Fleets.read(path, rules, table.coordinates)
         setup = Setup(rules, strategy.bot, table.seed, self._fleets.get(source))
-        return Run(
-            setup, strategy.label, _until(table).usual_games if table.games is None else table.games
-        )
+        games = _until(table).usual_games(setup.fleets) if table.games is None else table.games
+        return Run(setup, strategy.label, games)
 
     def _section(self, table: SectionKeys) -> Section:
         swept = table.sweep.option.strip().replace("-", "_") if table.sweep else ""
@@ -283,6 +282,7 @@ class _Reader:
             run,
             table.published,
             kind,
+            table.adjust,
             statistic=statistic,
             shots=None if shots is None else whole_number("shots", shots, 1, rules.cells),
             sample=sample,

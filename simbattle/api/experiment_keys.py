@@ -119,6 +119,7 @@ class GameKeys(RuleKeys):
     coordinates: str | None = None
     games: int | None = None
     seed: int = 0
+    adjust: bool | None = None
 
 
 class ClaimKeys(GameKeys, ClaimDetails):  # type: ignore[misc]  # pydantic takes only its fields
@@ -139,7 +140,6 @@ class StudyKeys(GameKeys):
     baseline: str | None = None
     within: int | None = None
     worst: int | None = None
-    adjust: bool | None = None
     precision: float | None = None
     until_decided: bool = False
     margin: float = 0.1

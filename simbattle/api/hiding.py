@@ -1,27 +1,24 @@
 """`hide`: the fleets on which a strategy does worst."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from simbattle.analysis.hardest import Hardest, announce_cost, budget_for, search
-from simbattle.analysis.summary import Summary
+from simbattle.analysis.hardest import Hardest, budget_for, hardest_within
 from simbattle.api.grouping import grouped
 from simbattle.api.options import GameOptions, Out, PlayOptions, RuleOptions, out_path
 from simbattle.api.result import Charts, Result, written
 from simbattle.bots.interface import BOT_TIMEOUT
 from simbattle.files import check_writable, foreign_file, slug, write_bytes
 from simbattle.game.rules import DEFAULT_GAMES
+from simbattle.readers.hardest import HardestFleets
 from simbattle.reports import hiding
 from simbattle.reports.report import Part
-
-_USUAL_GAMES_IF_SLOW = 200
 
 
 class HideResult(Result):
     def __init__(self, hardest: Hardest, path: Path | None) -> None:
         self.hardest, self.path = hardest, path
-        self.fleets = [each.layout for each in hardest.found.finalists]
+        self.fleets = HardestFleets(each.layout for each in hardest.found.finalists)
         """Ready to be given as `fleets`."""
 
     def to_dict(self) -> dict[str, Any]:
@@ -63,10 +60,7 @@ def hide(
         if is_foreign and not playing.force:
             raise foreign_file(path)
     with playing.runner(None) as runner:
-        if setup.bot.traits.slow:
-            run = replace(run, games=_USUAL_GAMES_IF_SLOW)
-            announce_cost(setup, budget + run.games, runner)
-        hardest = search(Summary(runner.play([run])[0]), budget, runner)
+        found = hardest_within(run, budget, runner)
     if path:
-        write_bytes(path, hiding.fleets_file(hardest).encode())
-    return HideResult(hardest, path)
+        write_bytes(path, hiding.fleets_file(found).encode())
+    return HideResult(found, path)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from simbattle.analysis.settling import Until
 from simbattle.api.names import COORDINATES, SCHEDULER_TIMEOUT
 from simbattle.bots.interface import BOT_TIMEOUT
 from simbattle.errors import InputError, counted, known_name, real_number, some_text, switch
@@ -79,11 +80,19 @@ class GameOptions:
         _log.info("Read %s from %s.", counted(len(fleets.numbers), "fleet"), source)
         return fleets
 
-    def run(self, rules: Rules, strategy: object, games: int, label: str | None = None) -> Run:
+    def run(
+        self,
+        rules: Rules,
+        strategy: object,
+        games: int | None,
+        label: str | None = None,
+        until: Until | None = None,
+    ) -> Run:
         parsed = parse_strategy(strategy, rules.preset, timeout=self.bot_timeout)
         setup = Setup(
             rules, parsed.bot, 0 if self.seed is None else self.seed, self.listed_fleets(rules)
         )
+        games = (until or Until()).usual_games(setup.fleets) if games is None else games
         return Run(setup, parsed.label if label is None else some_text("`label`", label), games)
 
 

@@ -128,7 +128,7 @@ class PlotResult(Result):
     def _parts(self) -> list[Part]:
         if not self._has_table:
             return [Part("", "", {"ranking": table_kinds.ranking(self._outcome)}, [])]
-        tallies = sorted((each.tally for each in self._plotted), key=lambda t: t.shots.mean)
+        tallies = sorted((each.tally for each in self._plotted), key=lambda t: t.mean.value)
         rows = [
             t.of | {"games": t.shots.games, "mean": Shown(t.mean, t.mean_text)} for t in tallies
         ]

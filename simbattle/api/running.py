@@ -16,8 +16,9 @@ from simbattle.bots.interface import BOT_TIMEOUT
 from simbattle.bots.registry import BOTS, LEVELS
 from simbattle.errors import InputError
 from simbattle.files import as_path
-from simbattle.game.rules import DEFAULT_GAMES, DEFAULT_PRESET, Rules
+from simbattle.game.rules import DEFAULT_PRESET, Rules
 from simbattle.reports import headlines, table_kinds
+from simbattle.reports.levels import about_bots
 from simbattle.reports.report import Part
 from simbattle.runs.games import Games
 from simbattle.runs.storage.parquet import SavedGames, games_table
@@ -58,15 +59,8 @@ class RunResult(Result):
             tables["misses"] = table_kinds.misses(self._outcome)
         if self.summary.asked.worst:
             tables["worst"] = table_kinds.worst(self._outcome, with_commands=True)
-        return [
-            Part(
-                "",
-                "",
-                tables,
-                headlines.remarks(self._outcome),
-                headlines.of_run(self.summary),
-            )
-        ]
+        lead = f"{headlines.of_run(self.summary)} {about_bots([self.summary.run])}".strip()
+        return [Part("", "", tables, headlines.remarks(self._outcome), lead)]
 
     def _charts(self) -> Charts:
         return charts_of(self._outcome, _CHARTS)
@@ -109,8 +103,8 @@ def run(
     With `precision` it stops once the mean is known to that many shots, and `games` is the cap.
     """
     until = Until(precision)
-    games = until.usual_games if games is None else games
-    wanted, path = game_options.run(rule_options.make(), strategy, games, label), out_path(out)
+    wanted = game_options.run(rule_options.make(), strategy, games, label, until)
+    path = out_path(out)
     if path and path.suffix.lower() in _OTHER_KINDS:
         raise InputError(f"games are saved as parquet, so name the file {path.stem}.parquet.")
     folder, file = (path.parent, path.name or ".") if path and out is not True else (path, None)
@@ -122,7 +116,7 @@ def run(
 def simulate(
     rules: str | Rules = DEFAULT_PRESET,
     strategy: object = "hard",
-    games: int = DEFAULT_GAMES,
+    games: int | None = None,
     seed: int = 0,
     *,
     workers: int | None = None,

@@ -16,7 +16,6 @@ from simbattle.api.running import RunResult, is_played
 from simbattle.bots.interface import Bot, Strategy
 from simbattle.errors import InputError, real_number, some_text
 from simbattle.files import check_writable
-from simbattle.game.rules import DEFAULT_GAMES
 from simbattle.reports.report import Part
 from simbattle.reports.tuning import search_chart, search_table, tuning_text
 from simbattle.runs.runner import Runner
@@ -32,6 +31,11 @@ class TuneResult(RunResult):
         self.tuning = found
         self.strategy = Strategy(found.tuned.label, found.tuned.run.setup.bot)
         """Ready to be given as a strategy, even where no text could name it."""
+
+    @property
+    def ok(self) -> bool:
+        """Whether the target was met."""
+        return self.tuning.ok
 
     def to_dict(self) -> dict[str, Any]:
         return self.tuning.to_dict()
@@ -56,7 +60,7 @@ def tune(
     range: str | Sequence[float] | None = None,
     against: object = None,
     rule_options: RuleOptions,
-    games: int = DEFAULT_GAMES,
+    games: int | None = None,
     game_options: GameOptions,
     adjust: bool | None = None,
     out: Out = None,
@@ -65,7 +69,7 @@ def tune(
     """Find the value of `option`, within `range`, at which a bot needs `target` shots.
 
     With `against`, the target is its chance of beating that strategy. The search uses `seed`, and
-    the result is confirmed on the next seed.
+    the result is confirmed on the next seed. Its `ok` says whether the target was met.
     """
     run, rival, folder = game_options.run(rule_options.make(), strategy, games), None, out_path(out)
     dial = _dial(run.setup.bot, some_text("`option`", option), range)
@@ -73,7 +77,7 @@ def tune(
         raise InputError("`against` plays on two seeds, so give a strategy, not saved games.")
     if against is not None:
         other = parse_strategy(against, run.rules.preset, timeout=game_options.bot_timeout)
-        rival = Run(replace(run.setup, bot=other.bot), other.label, games)
+        rival = Run(replace(run.setup, bot=other.bot), other.label, run.games)
     target = real_number("`target`", target, 0, 1 if rival else run.rules.cells)
     if folder:
         check_writable(folder / "games.parquet")

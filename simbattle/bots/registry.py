@@ -166,3 +166,12 @@ def levels_of(preset: str) -> dict[str, str]:
 def distinct_levels(preset: str) -> list[str]:
     """The levels, without one that merely repeats the next."""
     return list({bot: level for level, bot in levels_of(preset).items()}.values())
+
+
+def is_level(label: str) -> bool:
+    return label.partition(":")[0] in LEVELS
+
+
+def with_its_bot(label: str, spec: str) -> str:
+    """`hard (density)`, since a level's name hides its bot."""
+    return f"{label} ({spec})" if is_level(label) else label

@@ -12,7 +12,6 @@ from simbattle.cli.options import (
     Adjust,
     BotTimeout,
     GameOptions,
-    Games,
     GamesOrCap,
     OneStrategy,
     OutFolder,
@@ -79,7 +78,7 @@ def tune(
         option(MAIN, "--against", "S", "Aim at a chance, 0 to 1, of beating this strategy."),
     ] = None,
     rules: RuleOptions,
-    games: Games = names.DEFAULT_GAMES,
+    games: GamesOrCap = None,
     game: GameOptions,
     adjust: Adjust = None,
     out: OutFolder = None,
@@ -88,7 +87,8 @@ def tune(
 ) -> None:
     """Set a bot's option to reach a wanted strength.
 
-    The search uses --seed, and the result is confirmed on the next seed.
+    The search uses --seed, and the result is confirmed on the next seed. The exit status is 1 if
+    it misses the target.
 
     \b
     Examples:
@@ -101,6 +101,8 @@ def tune(
     result = simbattle.tune(strategy.name, games=games, out=out or True, **goal, **options)
     output.show(result)
     output.say(f"Games: {result.path}")
+    if not result.ok:
+        raise typer.Exit(1)
 
 
 def hide(
@@ -113,7 +115,7 @@ def hide(
             MAIN,
             "--games",
             "N",
-            "The most games that the search may play.",
+            "The most games that the strategy plays in all.",
             show_default="2000000, or 4000 for a slow bot or yours",
         ),
     ] = None,

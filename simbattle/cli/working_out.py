@@ -64,13 +64,14 @@ def odds(
 ) -> None:
     """Give each cell's chance of a ship, and the likeliest shot.
 
-    Every layout that fits counts once, unless --placement weighs them.
+    Each layout that fits counts as often as the rules' placement draws it. With --placement uniform
+    each counts once, and the odds are exact where that is within reach.
 
     \b
     Examples:
       simbattle odds --rules classic --shots "E5 miss, F6 hit, F7 sunk 2"
       simbattle odds --rules battlesweeper --shots "C3 2, F6 hit" --out odds.svg
-      simbattle odds game.txt --placement sequential --json
+      simbattle odds game.txt --placement uniform --json
     """
     from simbattle.terminal.odds import print_odds
 

@@ -71,8 +71,11 @@ def _of(summary: Summary) -> dict[str, str]:
 def _pair_row(pair: Pair, label: Phrase, heading: Phrase, against: str) -> Row:
     verdict = "established" if pair.better else "not established"
     verdict = "equivalent" if pair.verdict == "equivalent" else verdict
-    of, note = _of(pair.a) | {"against": against} | which(pair.adjusted), pair.best.text(sign="+")
-    return Row(label, of, pair.best, note, verdict=verdict, heading=heading)
+    of, note = (
+        _of(pair.a) | {"against": against} | which(pair.adjusted),
+        pair.headline.text(sign="+"),
+    )
+    return Row(label, of, pair.headline, note, verdict=verdict, heading=heading)
 
 
 def _pair_chart(title: Phrase, outcome: SectionOutcome, rows: list[Row], axis: str) -> Charts:
@@ -140,8 +143,8 @@ def sweep(outcome: SectionOutcome) -> Charts:
         points = sorted(as_given, key=lambda point: point.value) if numeric else as_given
         x = [point.value if numeric else str(point.value) for point in points]
         runs = [outcome.summaries[point.run] for point in points]
-        adjusted = all(summary.adjusted for summary in runs)
-        mean, low, high = zip(*(s.best if adjusted else s.mean for s in runs), strict=True)
+        adjusted = any(summary.adjusted for summary in runs)
+        mean, low, high = zip(*(summary.headline for summary in runs), strict=True)
         of = {"rules": rules, "strategy": strategy, "option": section.swept} | which(adjusted)
         name = rules if lines_are_rules else strategy
         curves.append(Curve(name, of, x, mean, "points", (low, high), "adjusted" * adjusted))
@@ -166,17 +169,15 @@ def precision(comparison: Comparison) -> Chart:
         fewest = _FEWEST_FOR_PRECISION if games >= 10 * _FEWEST_FOR_PRECISION else min(10, games)
         steps = round(_STEPS_TO_A_TENFOLD * np.log10(games / fewest)) + 1
         sizes = sorted({games, *np.geomspace(fewest, games, steps).round().astype(int).tolist()})
-        luck = summary.luck if summary.adjusted else None
-        firsts = [
-            Summary(summary.games.first(size), summary.asked, None if luck is None else luck[:size])
-            for size in sizes
-        ]
-        widths, of = [2 * first.mean.margin for first in firsts], _of(summary)
+        firsts = list(map(summary.first, sizes))
+        widths, of = [2 * first.plain_estimate.margin for first in firsts], _of(summary)
         plain = Curve(summary.label, of | which(False), sizes, widths, "points")
-        if luck is None:
+        if not summary.adjusted:
             curves.append(plain)
             continue
-        adjusted = {first.run.games: 2 * first.best.margin for first in firsts if first.adjusted}
+        adjusted = {
+            first.run.games: 2 * first.headline.margin for first in firsts if first.adjusted
+        }
         curves += [
             replace(plain, style="hollow", note="plain"),
             replace(

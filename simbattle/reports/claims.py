@@ -3,6 +3,8 @@
 from simbattle.analysis.claims import FEWEST_GAMES, Check, Claim
 from simbattle.reports.captions import INTERVAL_NOTE, caption
 from simbattle.reports.charts.intervals import Intervals, Row
+from simbattle.reports.figures import beside_headline, figures_table
+from simbattle.reports.headlines import of_listed_fleets
 from simbattle.reports.shot_charts import games_of, under
 from simbattle.reports.tables import Shown, Table
 from simbattle.stats import Estimate
@@ -48,10 +50,13 @@ def claims_table(checks: list[Check]) -> Table:
             "basis": check.claim.basis,
             "verdict": check.verdict,
         }
+        | (beside_headline(check.summary) if check.claim.statistic == "mean" else {})
         for check in checks
     ]
     about = caption((check.claim.run for check in checks), with_rules=False)
-    return Table(f"Published and measured {_subject(checks)} ({about})", rows, INTERVAL_NOTE)
+    return figures_table(
+        f"Published and measured {_subject(checks)} ({about})", rows, INTERVAL_NOTE
+    )
 
 
 def remarks(checks: list[Check]) -> list[str]:
@@ -74,7 +79,8 @@ def remarks(checks: list[Check]) -> list[str]:
     for check in checks:
         said = [check.claim.note, check.claim.gap if check.verdict == "gap" else ""]
         lines += [f"{check.claim.id}: {text}" for text in said if text]
-    return lines
+    lines += [line for check in checks for line in of_listed_fleets(check.summary)]
+    return list(dict.fromkeys(lines))
 
 
 def claims_chart(checks: list[Check]) -> Intervals:
@@ -95,6 +101,8 @@ def claims_chart(checks: list[Check]) -> Intervals:
         key += " A gap is a miss whose cause is known."
     if any(check.claim.basis == "calibrated" for check in checks):
         key += " * Calibrated, so no independent confirmation."
+    if any(check.summary.adjusted and check.claim.statistic == "mean" for check in checks):
+        key += " The luck is taken out of means where the table says so."
     units = {"shots" if _scale(check.claim) == 1 else "percentage points" for check in checks}
     runs = [check.claim.run for check in checks]
     return Intervals(

@@ -2,76 +2,114 @@
 
 from simbattle.analysis.comparison import Comparison, Pair
 from simbattle.analysis.experiment import SectionOutcome
+from simbattle.analysis.measure import Measure
+from simbattle.analysis.settling import needs_more_fleets
 from simbattle.analysis.stopping import FIRST_LOOK
 from simbattle.analysis.summary import Summary
 from simbattle.errors import counted
-from simbattle.stats import Estimate
 
 
-def worth(games: int, gain: float) -> int:
+def worth(of: Measure) -> int:
     """The plain games that would give as narrow an interval, to two digits."""
-    return max(games, round(float(f"{games * gain:.2g}")))
+    games = of.histogram.games
+    return max(games, round(float(f"{games * of.gain:.2g}")))
 
 
-def _with_its_worth(of: Summary | Pair) -> str:
+def _with_its_worth(of: Measure) -> str:
     if not of.adjusted:
         return ""
-    games = of.adjusted.games
-    return f", with the luck taken out ({games:,} games, worth {worth(games, of.adjusted.gain):,})"
+    return f", with the luck taken out ({of.histogram.games:,} games, worth {worth(of):,})"
 
 
 def of_run(summary: Summary) -> str:
-    """Only where it says more than the table does."""
+    """Only where the figure needs a word of explanation."""
     if not summary.adjusted:
         return ""
-    return f"{summary.label} needs {summary.best.text()} shots{_with_its_worth(summary)}."
+    return f"{summary.label} needs {summary.headline.text()} shots{_with_its_worth(summary)}."
 
 
 def of_comparison(comparison: Comparison) -> str:
-    """The best against the next, or against the baseline."""
+    """Who is ahead of all the others, or else the pair that stands in the way of saying so."""
     places = {summary: place for place, summary in enumerate(comparison.ranking)}
-    pair = min(comparison.pairs, key=lambda p: sorted([places[p.a], places[p.b]]))
-    ahead = pair.better or min(pair.a, pair.b, key=places.__getitem__)
-    behind = pair.b if ahead is pair.a else pair.a
-    value, low, high = pair.best
-    saving = Estimate(-value, -high, -low) if ahead is pair.a else pair.best
-    amount = f"{saving.text()} shots{_with_its_worth(pair)}"
-    of_all = len(places) > 2 and comparison.baseline is None
+    pairs = sorted(comparison.pairs, key=lambda pair: sorted([places[pair.a], places[pair.b]]))
+
+    def in_words(pair: Pair) -> str:
+        return _of_pair(pair, pair.better or min(pair.a, pair.b, key=places.__getitem__))
+
+    if len(places) == 2 or comparison.baseline is not None:
+        return in_words(pairs[0])
+    if best := comparison.best:
+        lead = f"ahead of {pairs[0].other(best).label} by {_saving(pairs[0], best)}"
+        return f"{best.label} is the best of {len(places)}, {lead}."
+    leader = comparison.ranking[0]
+    in_the_way = (p for p in pairs if leader in (p.a, p.b) and p.better is not leader)
+    closest = in_words(next(in_the_way, pairs[0]))
+    return f"None of the {len(places)} is shown to be ahead of all the others. {closest}"
+
+
+def _saving(pair: Pair, ahead: Summary) -> str:
+    return f"{pair.saved_by(ahead).text()} shots{_with_its_worth(pair)}"
+
+
+def _of_pair(pair: Pair, ahead: Summary) -> str:
+    behind = pair.other(ahead)
+    names = f"{ahead.label} and {behind.label}"
     if pair.better:
-        claim = f"is the best of {len(places)}, ahead of" if of_all else "is better than"
-        return f"{ahead.label} {claim} {behind.label} by {amount}."
-    state = (
-        "are level"
-        if pair.verdict == "equivalent"
-        else "are undecided"
-        if pair.verdict
-        else "can't be told apart yet"
-    )
-    names = f"{ahead.label} and {behind.label}{', the best two,' * of_all}"
-    if ahead.run.setup == behind.run.setup:
+        return f"{ahead.label} is better than {behind.label} by {_saving(pair, ahead)}."
+    if pair.is_one_bot:
         return f"{names} are the same bot, {ahead.run.setup.bot.spec}."
-    return f"{names} {state}: the first saves {amount}."
+    if pair.verdict == "equivalent":
+        state = f"are level to within {pair.margin:g} shots"
+    else:
+        state = "are undecided" if pair.verdict else "can't be told apart yet"
+    return f"{names} {state}: the first saves {_saving(pair, ahead)}."
 
 
 def remarks(outcome: SectionOutcome) -> list[str]:
-    until, wanted = outcome.section.until, [each for each in outcome.runs if each.adjusts]
-    reasons = dict.fromkeys(filter(None, (summary.obstacle for summary in wanted)))
-    lines = [f"The luck is not taken out. {reason}" for reason in reasons]
+    runs = outcome.runs
+    obstacles = [each.obstacle for each in runs if each.wants_luck_out and each.obstacle]
+    lines = [f"The luck is not taken out. {obstacle}" for obstacle in obstacles]
     lines += [
         f"The exact mean of {each.label} under {each.run.rules_name} is {each.exact_mean}, or "
         f"{float(each.exact_mean):.4f}."
-        for each in outcome.runs
+        for each in runs
         if each.exact_mean
     ]
-    cap = counted(max(summary.run.games for summary in outcome.runs), "game")
-    if until.precision is not None and not outcome.is_precise:
-        lines.append(f"±{until.precision:g} was not reached in {cap}, the most allowed.")
-    if until.until_decided and max(each.run.games for each in outcome.runs) < FIRST_LOOK:
-        lines.append(f"A verdict takes {FIRST_LOOK} games or more, and {cap} were allowed.")
+    lines += [line for each in runs for line in of_listed_fleets(each)]
+    return list(dict.fromkeys([*lines, *_of_stopping(outcome)]))
+
+
+def of_listed_fleets(summary: Summary) -> list[str]:
+    fleets, games = summary.run.setup.fleets, summary.run.games
+    if fleets and games < fleets.count:
+        return [
+            f"Only the first {games:,} of the {fleets.count:,} listed fleets were played, which "
+            f"leaves out {fleets.count - games:,}."
+        ]
+    if fleets and summary.repeats_fleets:
+        return [
+            f"The {fleets.count:,} listed fleets are taken as a sample, so the intervals hold for "
+            "other fleets like them."
+        ]
+    return []
+
+
+def _of_stopping(outcome: SectionOutcome) -> list[str]:
+    until, games = outcome.section.until, max(each.run.games for each in outcome.runs)
+    unsettled = [each for group in outcome.comparisons for each in until.unsettled(group)]
+    limit = f"in {counted(games, 'game')}, the most allowed"
+    if all(map(needs_more_fleets, unsettled)):
+        limit = "with so few fleets"
+    lines = []
+    if not outcome.is_precise:
+        lines.append(f"±{until.precision:g} was not reached {limit}.")
+    if until.until_decided and games < FIRST_LOOK:
+        lines.append(f"A verdict takes {FIRST_LOOK} games or more, and {games} were allowed.")
     elif until.until_decided:
-        lines.append(
-            "Each verdict holds however often one looks; the intervals are the usual ones for the "
-            f"games played. Equivalent: within {until.margin:g} shots. Open: undecided at the "
-            "most games allowed."
-        )
+        lines.append("The intervals are widened, so that they hold wherever play stops.")
+        verdicts = {pair.verdict for group in outcome.comparisons for pair in group.pairs}
+        if "equivalent" in verdicts:
+            lines.append(f"Equivalent: within {until.margin:g} shots.")
+        if "open" in verdicts:
+            lines.append(f"Open: undecided {limit}.")
     return lines

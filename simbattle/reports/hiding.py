@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 from simbattle.analysis.experiment import SectionOutcome
 from simbattle.game.cells import Cell, Layout
 from simbattle.game.layouts import layout_text
+from simbattle.readers.hardest import FLEETS_MARK
 from simbattle.reports.captions import INTERVAL_NOTE
+from simbattle.reports.levels import about_bots
 from simbattle.reports.tables import Table
 
 if TYPE_CHECKING:
     from simbattle.analysis.hardest import Hardest
 
-FLEETS_MARK = "# Written by simbattle"
 CAVEAT = "Any search may miss a harder fleet."
 
 
@@ -26,8 +27,8 @@ def lead(hardest: "Hardest") -> str:
     usual, worst = hardest.usual, hardest.found.finalists[0].shots
     return (
         f"{usual.label} needs {worst.text()} shots on the hardest fleet found, against its usual "
-        f"{usual.best.text()}."
-    )
+        f"{usual.headline.text()}. {about_bots([usual.run])}"
+    ).strip()
 
 
 def fleets_table(hardest: "Hardest") -> Table:
@@ -45,7 +46,7 @@ def fleets_file(hardest: "Hardest") -> str:
 
 def hardest_table(outcome: SectionOutcome) -> Table:
     rows = [
-        {"rules": run.rules_name, "strategy": run.label, "usual": each.usual.best}
+        {"rules": run.rules_name, "strategy": run.label, "usual": each.usual.headline}
         | {"hardest": each.found.finalists[0].shots, "games": each.found.games}
         | {"fleet": layout_text(each.found.finalists[0].layout)}
         for run, each in outcome.hardest.items()

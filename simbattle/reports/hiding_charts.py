@@ -27,7 +27,7 @@ def boards(hardest: "Hardest") -> Chart:
         shares = [[1 if letter else None for letter in row] for row in texts]
         shown.append(Board(f"{shots.text()} shots", shares, texts.tolist(), {"fleet": place}))
     title = "The hardest fleets found for ", Name(run.label), " under ", Name(run.rules_name)
-    return Boards(title, f"Its usual mean is {hardest.usual.best.text()}. {CAVEAT}", shown, "")
+    return Boards(title, f"Its usual mean is {hardest.usual.headline.text()}. {CAVEAT}", shown, "")
 
 
 def usual_and_hardest(outcome: SectionOutcome) -> dict[str, Chart]:
@@ -36,10 +36,10 @@ def usual_and_hardest(outcome: SectionOutcome) -> dict[str, Chart]:
             Name(run.label),
             {"rules": run.rules_name, "strategy": run.label},
             each.found.finalists[0].shots,
-            f"{each.usual.best.text()} to {each.found.finalists[0].shots.text()}",
+            f"{each.usual.headline.text()} to {each.found.finalists[0].shots.text()}",
             run.label,
             heading=Name(run.rules_name) if len(outcome.section.groups) > 1 else "",
-            start=each.usual.best.value,
+            start=each.usual.headline.value,
         )
         for run, each in outcome.hardest.items()
     ]

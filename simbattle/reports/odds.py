@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from simbattle.analysis.position import Position
+from simbattle.errors import listed
 from simbattle.game.cells import HIT, MISS, OPEN, SUNK, Cell
 from simbattle.game.view import Shot
 from simbattle.reports.charts.look import Name
@@ -10,6 +11,8 @@ from simbattle.reports.tables import Shown, Table
 
 if TYPE_CHECKING:
     from simbattle.reports.charts.chart import Chart
+
+_MOST_NAMED = 7
 
 
 def marks(position: Position) -> dict[Cell, str]:
@@ -54,12 +57,20 @@ def notes(position: Position) -> list[str]:
             f"Sampled, from {odds.samples:,} layouts: each cell's 95% interval is within "
             f"±{100 * odds.error:.2f} points."
         )
-    if position.placement != "uniform":
-        return [method, f"Layouts count as often as {position.placement} placement draws them."]
-    assumption = "This assumes uniform placement: every layout is equally likely."
-    if rules.placement != "uniform":
-        assumption += f" {rules.preset} draws its fleets by {rules.placement} placement."
-    return [method, assumption]
+    if rules.placement == "uniform":
+        assumption = "Placement is uniform: every layout is equally likely."
+    else:
+        assumption = f"Layouts count as often as {rules.placement} placement draws them."
+    return [*_as_good(position), method, assumption]
+
+
+def _as_good(position: Position) -> list[str]:
+    if not (rivals := position.rivals):
+        return []
+    cells = listed(map(str, rivals)) if len(rivals) <= _MOST_NAMED else f"{len(rivals)} other cells"
+    if not position.odds.exact:
+        return [f"{cells} may be as likely."]
+    return [f"{cells} {'is' if len(rivals) == 1 else 'are'} as likely."]
 
 
 def legend(position: Position) -> str:
@@ -76,7 +87,7 @@ def odds_table(position: Position) -> Table:
         | {str(Cell(0, i))[0]: Shown(chance, texts[row][i]) for i, chance in enumerate(chances)}
         for row, chances in enumerate(position.odds.chances.tolist())
     ]
-    return Table(best_shot(position), rows, " ".join(["Chances are in percent.", *notes(position)]))
+    return Table(best_shot(position), rows, " ".join([*notes(position), "Chances are in percent."]))
 
 
 def odds_chart(position: Position) -> "Chart":

@@ -11,6 +11,7 @@ from simbattle.analysis.experiment import Experiment, Outcome, Section, SectionO
 from simbattle.files import slug
 from simbattle.reports import headlines
 from simbattle.reports.charts.look import Look
+from simbattle.reports.levels import about_bots
 from simbattle.reports.table_kinds import TABLES
 from simbattle.reports.tables import Table, markdown_text
 
@@ -30,7 +31,7 @@ class Part:
     tables: dict[str, Table]
     remarks: list[str]
     lead: str = ""
-    """The answer in a sentence, to stand first."""
+    """The answer in a sentence, and who played, to stand first."""
 
 
 class Report:
@@ -45,12 +46,14 @@ class Report:
 
         checks = self.outcome.checks
         tables = self._named(lambda: claims.claims_table(checks), _tables)
-        parts = (
-            [Part("Published figures", "", tables.pop(0), claims.remarks(checks))] if checks else []
-        )
+        parts = []
+        if checks:
+            bots = about_bots(check.claim.run for check in checks)
+            parts.append(Part("Published figures", "", tables.pop(0), claims.remarks(checks), bots))
         for outcome, own in zip(self.outcome.sections, tables, strict=True):
             section, remarks = outcome.section, headlines.remarks(outcome)
-            lead = headlines.of_comparison(outcome.comparisons[0]) if section.leads else ""
+            answer = headlines.of_comparison(outcome.comparisons[0]) if section.leads else ""
+            lead = f"{answer} {about_bots(section.runs)}".strip()
             parts.append(Part(section.title, section.description, own, remarks, lead))
         return parts
 

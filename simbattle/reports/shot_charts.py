@@ -16,6 +16,7 @@ from simbattle.reports.charts.curves import Axis, Curve, Curves
 from simbattle.reports.charts.distributions import Distributions, bin_width_for
 from simbattle.reports.charts.intervals import Intervals, Row
 from simbattle.reports.charts.look import Name, Phrase
+from simbattle.reports.levels import bots_behind
 from simbattle.runs.setup import Run
 from simbattle.stats import Estimate, Histogram
 
@@ -34,8 +35,8 @@ class Tally:
     shots: Histogram
     random_under: Rules | None = None
     """The rules, if this is random fire and its exact distribution is known."""
-    adjusted: Callable[[], Estimate | None] = lambda: None
-    """The mean with the luck taken out, which takes time."""
+    summary: Summary | None = None
+    """None for a table's rows."""
 
     @property
     def of(self) -> dict[str, str]:
@@ -44,8 +45,12 @@ class Tally:
     @property
     def mean(self) -> Estimate:
         """One game gives no interval."""
-        mean = self.shots.estimate()
+        mean = self.summary.headline if self.summary else self.shots.estimate()
         return mean if self.shots.games > 1 else Estimate(mean.value, math.nan, math.nan)
+
+    @property
+    def is_adjusted(self) -> bool:
+        return bool(self.summary and self.summary.adjusted)
 
     @property
     def mean_text(self) -> str:
@@ -60,7 +65,7 @@ def tally(summary: Summary) -> Tally:
         run.label,
         summary.histogram,
         run.rules if is_known else None,
-        lambda: summary.best if summary.adjusted else None,
+        summary,
     )
 
 
@@ -117,7 +122,7 @@ def games_of(runs: Iterable[Run]) -> Phrase:
     presets = {run.rules.preset for run in every}
     variants = f"Variants of {min(presets)}, " * (len(presets) == 1)
     named = (Name(*rules), ", ") if len(rules) == 1 else variants
-    return named, f"{caption(every, with_rules=False)}."
+    return named, f"{caption(every, with_rules=False)}. {bots_behind(every)}".rstrip()
 
 
 def by_rules(curves: Iterable[Curve]) -> dict[str, list[Curve]]:
@@ -146,7 +151,13 @@ def distribution(tallies: list[Tally], about: Phrase) -> Chart:
                 *sorted(random_fire.finishing_chances(each.random_under).items()), strict=True
             )
             exact[each.rules, each.name] = Curve(each.name, each.of, x, list(map(float, y)))
-    key = " Beside each name: the mean and its 95% interval."
+    key = " Beside each name: the mean and its 95% interval"
+    adjusted = [each.name for each in tallies if each.is_adjusted]
+    if len(adjusted) == len(tallies):
+        key += ", with the luck taken out"
+    elif adjusted:
+        key += f", with the luck taken out for {len(adjusted)} of them"
+    key += "."
     return Distributions(
         _titled("Shots to sink the fleet", tallies),
         (about, key, " Dots: random fire's exact chances." * bool(exact)),
@@ -186,10 +197,8 @@ def means(tallies: list[Tally], about: Phrase) -> Chart:
 
     def row(each: Tally) -> Row:
         heading, label = (each.name, each.rules) if rows_are_rules else (each.rules, each.name)
-        adjusted, shown = each.adjusted(), Name(heading) if len(headings) > 1 else ""
-        mean, of = adjusted or each.mean, each.of | which(adjusted)
-        note = adjusted.text() if adjusted else each.mean_text
-        return Row(Name(label), of, mean, note, each.name, heading=shown)
+        shown, of = Name(heading) if len(headings) > 1 else "", each.of | which(each.is_adjusted)
+        return Row(Name(label), of, each.mean, each.mean_text, each.name, heading=shown)
 
     ordered = sorted(tallies, key=lambda t: headings.index(t.name if rows_are_rules else t.rules))
     title, about = _titled("Mean shots", tallies), (about, " The bars are 95% intervals.")

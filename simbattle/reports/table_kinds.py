@@ -5,35 +5,27 @@ from dataclasses import replace
 from itertools import combinations_with_replacement, pairwise
 from typing import Any
 
-from simbattle.analysis.comparison import Pair, match_odds, overall_odds, spread_of
+from simbattle.analysis.comparison import Pair, match_odds, overall_odds
 from simbattle.analysis.experiment import SectionOutcome
 from simbattle.analysis.summary import Summary
 from simbattle.analysis.worst import BadGame, worst_games
 from simbattle.reports.captions import INTERVAL_NOTE, caption
 from simbattle.reports.commands import replay_of
-from simbattle.reports.headlines import worth
+from simbattle.reports.figures import beside_headline, figures_table, signed
 from simbattle.reports.hiding import hardest_table
 from simbattle.reports.tables import Shown, Table, estimate_columns
-from simbattle.stats import Estimate, games_to_establish
+from simbattle.stats import Estimate
 
 Rows = list[dict[str, Any]]
 _FAMILY = "± is a 95% interval, widened for the number of comparisons."
-_ADJUSTED = " Adjusted: with the luck taken out, which makes the games worth so many plain ones."
-
-
-def signed(estimate: Estimate) -> Shown:
-    return Shown(estimate, estimate.text(sign="+"))
 
 
 def _table(title: str, outcome: SectionOutcome, rows: Rows, note: str) -> Table:
     """Rules that every row shares move from their column to the title."""
     same_rules = len(outcome.section.groups) == 1
     shown = [{k: v for k, v in row.items() if k != "rules" or not same_rules} for row in rows]
-    if adjusted := [row for row in rows if "adjusted" in row]:
-        note += _ADJUSTED + " A finding goes by that figure." * ("finding" in adjusted[0])
-    return Table(
-        f"{title} ({caption((summary.run for summary in outcome.runs), same_rules)})", shown, note
-    )
+    about = caption((summary.run for summary in outcome.runs), same_rules)
+    return figures_table(f"{title} ({about})", shown, note)
 
 
 def _percent(share: Estimate) -> Shown:
@@ -45,7 +37,7 @@ def _shots_row(summary: Summary) -> dict[str, Any]:
     low, high = shots.percentile(10), shots.percentile(90)
     return {
         "strategy": summary.label,
-        "mean": summary.mean,
+        "mean": summary.headline,
         "sd": shots.sd,
         "median": Shown(shots.median, f"{shots.median:g}"),
         "10th to 90th": Shown({"p10": low, "p90": high}, f"{low} to {high}"),
@@ -54,22 +46,16 @@ def _shots_row(summary: Summary) -> dict[str, Any]:
     } | ({f"% within {limit}": _percent(shots.share_within(limit))} if limit else {})
 
 
-def _adjusted(of: Summary | Pair) -> dict[str, Any]:
-    """These follow the released columns, and only where there is such a figure."""
-    if not (found := of.adjusted):
-        return {}
-    figure = signed(found.estimate) if isinstance(of, Pair) else found.estimate
-    return {"adjusted": figure, "games' worth": worth(found.games, found.gain)}
-
-
 def _finding(pair: Pair, a_is_better: str = "a is better", b_is_better: str = "b is better") -> str:
     if pair.better:
         return a_is_better if pair.better is pair.a else b_is_better
     if pair.verdict:
         return pair.verdict
-    if pair.differences.mean == pair.differences.sd == 0:
+    if pair.histogram.mean == pair.histogram.sd == 0:
         return "not established; equal in every game"
-    if needed := games_to_establish(pair.best.value, *spread_of(pair), pair.comparisons):
+    if pair.histogram.fleets and pair.histogram.samples == pair.histogram.fleets:
+        return "not established; try more fleets"
+    if needed := pair.evidence.samples_to_establish(pair.risk):
         return f"not established; about {needed:,} games would tell"
     return "not established; try more games"
 
@@ -77,33 +63,29 @@ def _finding(pair: Pair, a_is_better: str = "a is better", b_is_better: str = "b
 def run_table(outcome: SectionOutcome) -> Table:
     """Of one run."""
     [only] = outcome.runs
-    run, bot = only.run, only.run.setup.bot
+    run = only.run
     notes = [INTERVAL_NOTE if run.games > 1 else "One game shows no spread: any mean is possible."]
     if run.rules.shoot_again:
-        notes.append(f"With shooting again, that is {only.turns().estimate().text()} turns.")
-    if run.label != bot.spec:
-        notes.append(f"Here {run.label} is {bot.spec}.")
-    return _table("Shots to sink the fleet", outcome, [_shots_row(only)], " ".join(notes))
+        turns = only.headline.shifted(run.setup.turns_less_shots())
+        notes.append(f"With shooting again, that is {turns.text()} turns.")
+    row = _shots_row(only) | beside_headline(only)
+    return briefly(_table("Shots to sink the fleet", outcome, [row], " ".join(notes)))
 
 
 def ranking(outcome: SectionOutcome) -> Table:
     rows = [
-        {"rules": comparison.rules_name} | _shots_row(summary) | _adjusted(summary)
+        {"rules": comparison.rules_name} | _shots_row(summary) | beside_headline(summary)
         for comparison in outcome.comparisons
         for summary in comparison.ranking
     ]
     return _table("Shots to sink the fleet", outcome, rows, INTERVAL_NOTE)
 
 
-def standings(outcome: SectionOutcome) -> Table:
-    """The ranking, for a terminal: any adjusted mean stands first."""
-    table = ranking(outcome)
-    if not any("adjusted" in row for row in table.rows):
+def briefly(table: Table) -> Table:
+    """Of means, for a terminal, where the figures beside the headline need the room."""
+    if not any("plain" in row or "these fleets" in row for row in table.rows):
         return table
-    first = dict.fromkeys(["strategy", "adjusted", "games' worth"])
-    return replace(
-        table, rows=[first | row for row in table.rows], only_in_csv=("min", "max", "10th to 90th")
-    )
+    return table.without("games' worth", "min", "max", "10th to 90th")
 
 
 def closest_pairs(outcome: SectionOutcome) -> Table:
@@ -114,15 +96,16 @@ def closest_pairs(outcome: SectionOutcome) -> Table:
     }
     neighbours = [rows[key] for key in map(frozenset, pairwise(comparison.ranking)) if key in rows]
     shown = list(rows.values()) if comparison.baseline else neighbours
-    first = dict.fromkeys(
-        ["a", "b", *["adjusted"] * any(pair.adjusted for pair, _ in shown), "a - b"]
-    )
+    first = dict.fromkeys(["a", "b", "a - b"])
     brief = [
         first | {"a wins %": _percent(overall_odds(pair.a, pair.b))} | row for pair, row in shown
     ]
     note = f"{_FAMILY} Wins: in matches where each starts as often."
-    note += " The report has every pair." * (len(shown) < len(rows))
-    return replace(table, rows=brief, note=note, only_in_csv=("games' worth",))
+    if any(pair.adjusted for pair, _ in shown):
+        note += " The luck is taken out of the differences."
+    if len(shown) < len(rows):
+        note += " The report has every pair."
+    return replace(table, rows=brief, note=note).without("games' worth", "plain", "these fleets")
 
 
 def differences(outcome: SectionOutcome) -> Table:
@@ -132,11 +115,11 @@ def differences(outcome: SectionOutcome) -> Table:
             "a": pair.a.label,
             "b": pair.b.label,
             "a - b": Shown(
-                estimate_columns("difference", pair.difference), signed(pair.difference).text
+                estimate_columns("difference", pair.headline), signed(pair.headline).text
             ),
             "finding": _finding(pair),
         }
-        | _adjusted(pair)
+        | beside_headline(pair)
         for comparison in outcome.comparisons
         for pair in comparison.pairs
     ]
@@ -148,12 +131,12 @@ def changes(outcome: SectionOutcome) -> Table:
         {
             "rules": pair.a.run.rules_name,
             "strategy": pair.a.label,
-            "mean": pair.a.mean,
+            "mean": pair.a.headline,
             "against": pair.b.run.rules_name,
-            "change": signed(pair.difference),
+            "change": signed(pair.headline),
             "finding": _finding(pair, "fewer shots", "more shots"),
         }
-        | _adjusted(pair)
+        | beside_headline(pair)
         for pair in outcome.changes
     ]
     return _table("What the rules change, in shots", outcome, rows, _FAMILY)
@@ -177,7 +160,7 @@ def matches(outcome: SectionOutcome) -> Table:
         "as off the other, so it never changes the winner."
     )
     table = _table("a's chance of winning a match", outcome, rows, note)
-    return replace(table, only_in_csv=("starts, again", "second, again"))
+    return table.without("starts, again", "second, again")
 
 
 def sweep(outcome: SectionOutcome) -> Table:
@@ -186,13 +169,13 @@ def sweep(outcome: SectionOutcome) -> Table:
     rows = [
         ({"rules": point.series[0]} if several else {})
         | {"strategy": point.series[1], section.swept: Shown(point.value, str(point.value))}
-        | {"mean": outcome.summaries[point.run].mean}
-        | _adjusted(outcome.summaries[point.run])
+        | {"mean": outcome.summaries[point.run].headline}
+        | beside_headline(outcome.summaries[point.run])
         for point in section.points
     ]
     rules = "" if several else f"{section.points[0].series[0]}, "
     about = f"{rules}{caption((summary.run for summary in outcome.runs), with_rules=False)}"
-    return Table(f"Mean shots by {section.swept} ({about})", rows, INTERVAL_NOTE)
+    return figures_table(f"Mean shots by {section.swept} ({about})", rows, INTERVAL_NOTE)
 
 
 def _traced_note(outcome: SectionOutcome) -> str:
@@ -245,7 +228,7 @@ def misses(outcome: SectionOutcome) -> Table:
     ]
     note = (
         "Misses while searching, and while finishing a ship that was hit and still afloat. With "
-        f"the hits they add up to the mean. {INTERVAL_NOTE}{_traced_note(outcome)}"
+        f"the hits they add up to the plain mean. {INTERVAL_NOTE}{_traced_note(outcome)}"
     )
     return _table("Where the shots go", outcome, rows, note)
 

@@ -5,7 +5,7 @@ import html
 import io
 import re
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len
@@ -36,6 +36,10 @@ class Table:
     note: str = ""
     only_in_csv: tuple[str, ...] = ()
     """Columns that people are spared."""
+
+    def without(self, *columns: str) -> "Table":
+        """With these columns only in its CSV."""
+        return replace(self, only_in_csv=(*self.only_in_csv, *columns))
 
     def formatted(self, table_format: str) -> str:
         return {"text": self.text, "markdown": self.markdown, "csv": self.csv}[table_format]()

@@ -6,6 +6,8 @@ from simbattle.analysis.tuning import Tuning
 from simbattle.errors import counted
 from simbattle.reports.captions import INTERVAL_NOTE
 from simbattle.reports.charts.look import Name
+from simbattle.reports.headlines import of_listed_fleets
+from simbattle.reports.levels import about_bots
 from simbattle.reports.tables import Shown, Table
 
 if TYPE_CHECKING:
@@ -17,20 +19,29 @@ def _goal(tuning: Tuning) -> str:
 
 
 def tuning_text(tuning: Tuning) -> str:
-    run, reached = tuning.tuned.run, tuning.reached
-    deed = f"needs {reached.text()} shots" + ", with the luck taken out," * bool(
-        tuning.tuned.adjusted
-    )
+    tuned, reached = tuning.tuned, tuning.reached
     if tuning.opponent:
         deed = f"beats {tuning.opponent.label} with a chance of {reached.text(3)}"
+    elif tuned.adjusted:
+        deed = f"needs {reached.text()} shots, with the luck taken out,"
+    else:
+        deed = f"needs {reached.text()} shots"
     lines = [
-        run.label,
-        f"{deed} under {run.rules_name}; the target was {tuning.target:g}.",
-        f"Found on seed {tuning.search_seed} and measured afresh on seed {run.setup.seed}, "
-        f"{counted(run.games, 'game')}. {INTERVAL_NOTE}",
+        tuned.label,
+        f"{deed} under {tuned.run.rules_name}; the target was {tuning.target:g}.",
+        f"Found on seed {tuning.searched.setup.seed} and measured afresh on seed "
+        f"{tuned.run.setup.seed}, {counted(tuned.run.games, 'game')}. {INTERVAL_NOTE}",
     ]
-    if tuning.tuned.adjusts and tuning.tuned.obstacle:
-        lines.append(f"The luck is not taken out. {tuning.tuned.obstacle}")
+    if not tuning.ok:
+        lines.append(
+            f"That misses the target by {abs(reached.value - tuning.target):.3g}, and no "
+            f"{tuning.dial.option} that was tried came nearer. Choose another target or option."
+        )
+    if about := about_bots(each.run for each in (tuned, tuning.opponent) if each):
+        lines.append(about)
+    if tuned.wants_luck_out and tuned.obstacle:
+        lines.append(f"The luck is not taken out. {tuned.obstacle}")
+    lines += of_listed_fleets(tuned)
     if not tuning.monotone:
         lines.append(
             f"The response to {tuning.dial.option} is not monotone: it both rises and falls, so "
@@ -42,7 +53,9 @@ def tuning_text(tuning: Tuning) -> str:
 def search_table(tuning: Tuning) -> Table:
     heading = "chance" if tuning.opponent else "mean"
     rows = [{tuning.dial.option: Shown(x, f"{x:g}"), heading: y} for x, y in tuning.tried.items()]
-    return Table(f"The search: {_goal(tuning)}, seed {tuning.search_seed}", rows, INTERVAL_NOTE)
+    return Table(
+        f"The search: {_goal(tuning)}, seed {tuning.searched.setup.seed}", rows, INTERVAL_NOTE
+    )
 
 
 def search_chart(tuning: Tuning) -> "Curves":
@@ -50,7 +63,7 @@ def search_chart(tuning: Tuning) -> "Curves":
 
     run, option, x = tuning.tuned.run, tuning.dial.option, sorted(tuning.tried)
     y, low, high = zip(*(tuning.tried[value] for value in x), strict=True)
-    about = f", {counted(run.games, 'game')} each, seed {tuning.search_seed}."
+    about = f", {counted(tuning.searched.games, 'game')} each, seed {tuning.searched.setup.seed}."
     column, scale = ("chance", "share") if tuning.opponent else ("mean", "linear")
     return Curves(
         ("The search for ", Name(run.label)),

@@ -17,6 +17,7 @@ from simbattle.errors import InputError, counted, whole_number
 from simbattle.files import digest
 from simbattle.game.rules import Rules
 from simbattle.readers.fleets import read_fleets
+from simbattle.readers.hardest import are_hardest
 from simbattle.version import ENGINE_VERSION
 
 MAX_GAMES = 10**12
@@ -41,6 +42,17 @@ class Fleets:
     path: str = field(compare=False)
     first_game: int = 0
     coordinates: str | None = field(default=None, compare=False)
+    chosen: bool = field(default=False, compare=False)
+    """Whether they are the subject themselves, as those that `hide` finds are."""
+
+    @property
+    def count(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether they stand for others like them."""
+        return self.count > 1 and not self.chosen
 
     @classmethod
     def of(cls, numbers: NDArray, path: str = "listed", first_game: int = 0) -> "Fleets":
@@ -54,10 +66,15 @@ class Fleets:
             raise InputError("your fleets say where the ships lie, so leave out the placement.")
         fleets = cls.of(read_fleets(source, rules, coordinates))
         path = os.fspath(source) if isinstance(source, str | os.PathLike) else fleets.path
-        return replace(fleets, path=path, coordinates=coordinates)
+        return replace(fleets, path=path, coordinates=coordinates, chosen=are_hardest(source))
 
     def of_games(self, start: int, stop: int) -> NDArray[np.uint16]:
         return self.numbers[(np.arange(start, stop) - self.first_game) % len(self.numbers)]
+
+
+def whole_passes(games: int, fleets: Fleets | None) -> int:
+    """The fewest games, from this many up, in which every listed fleet is played equally often."""
+    return -(-games // fleets.count) * fleets.count if fleets else games
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from simbattle.bots.registry import distinct_levels
+from simbattle.bots.registry import distinct_levels, with_its_bot
 from simbattle.bots.strategy import parse_built_in
 from simbattle.engine.tables import tables_for
 from simbattle.reports.tables import Table
@@ -26,10 +26,12 @@ def against_the_bots(match: Match) -> Table:
     ]
     for level in reversed(distinct_levels(rules.preset)):
         log = np.full((_TRIES, rules.cells), -1, np.int16)
-        player = parse_built_in(level, rules.preset).player(rules)
-        shots = player.play(match.seed, 0, fleets, log).shots
+        bot = parse_built_in(level, rules.preset)
+        shots = bot.player(rules).play(match.seed, 0, fleets, log).shots
         hits = np.isin(log[:, :taken], ship_cells).sum(axis=1)
         means = [Histogram.of(values, 0, rules.cells).estimate() for values in (shots, hits)]
-        rows.append({"": level, shots_heading: means[0], hits_heading: means[1]})
+        rows.append(
+            {"": with_its_bot(level, bot.spec), shots_heading: means[0], hits_heading: means[1]}
+        )
     note = f"Each bot's mean of {_TRIES:,} tries at this fleet; ± is the 95% interval."
     return Table("You and the bots, on the same fleet", rows, note)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from simbattle.analysis.recording import shots_against
 from simbattle.bots.heat_map import HeatMap
+from simbattle.bots.registry import is_level, with_its_bot
 from simbattle.bots.strategy import parse_built_in
 from simbattle.engine.fit import check_drawable
 from simbattle.errors import InputError, counted
@@ -51,7 +52,10 @@ class Sitting:
 
     @property
     def title(self) -> str:
-        return f"{self.match.rules.name} against {self.match.opponent}"
+        rules, opponent = self.match.rules, self.match.opponent
+        if is_level(opponent):
+            opponent = with_its_bot(opponent, parse_built_in(opponent, rules.preset).spec)
+        return f"{rules.name} against {opponent}"
 
     def begin(self) -> None:
         """A new match, in place of any in progress."""

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binom
 
 from simbattle.analysis.claims import Check, Claim
-from simbattle.stats import Histogram
+from tests.analysis.made_up import BUILT_IN, Drawn, summary_of
 
 SHOTS = binom(100, 0.45)  # the mean and the median are 45
 STATISTICS = {
@@ -16,7 +16,9 @@ STATISTICS = {
 
 
 def verdict(games, published, kind, **more):
-    return Check(Claim("", None, published, kind, **more), Histogram.of(games, 0, 100)).verdict
+    return Check(
+        Claim("", None, published, kind, **more), summary_of(Drawn(games), BUILT_IN)
+    ).verdict
 
 
 @pytest.mark.parametrize("statistic", STATISTICS)
@@ -35,7 +37,8 @@ def test_a_figure_from_the_same_games_passes_and_one_from_others_fails(statistic
 @pytest.mark.parametrize(
     ("games", "published", "expected"),
     [
-        (2000, 45.49, "pass"),  # the interval is 45 ± 0.22, and the tolerance 0.5
+        (2000, 45.27, "pass"),  # the interval is 45 ± 0.22, and the tolerance 0.5
+        (2000, 45.49, "inconclusive"),
         (2000, 45.6, "inconclusive"),
         (2000, 45.8, "fail"),
         (1000, 45.1, "pass"),  # 45 ± 0.31

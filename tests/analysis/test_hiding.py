@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
+import simbattle
 from simbattle import make_rules
 from simbattle.analysis.hiding import (
     FAST_BUDGET,
@@ -103,7 +104,7 @@ def test_a_start_that_no_search_would_find_is_kept():
 def test_bad_input_is_refused():
     play = playing(CLASSIC, "random")
     with pytest.raises(InputError, match="`games` must be a whole number from 200"):
-        hardest_fleets(CLASSIC, play, 10, 0)
+        simbattle.hide("random", games=10)
     with pytest.raises(InputError, match="can't fit"):
         hardest_fleets(make_rules(board="4x4"), play, 1_000, 0)
 

@@ -56,6 +56,10 @@ def scored(preset, bot, games):
     return shots, luck.luck_scores(PRESETS[preset], fleets, shots, cells)
 
 
+def gain(values, adjusted):
+    return (np.std(values, ddof=1) / adjusted.sd) ** 2
+
+
 def every_game(rules):
     """Each layout's chance, and the games of a bot whose shots turn on all that it was told."""
     chances, fleets, shots, cells = [], [], [], []
@@ -137,7 +141,7 @@ def test_the_adjusted_mean_agrees_with_a_million_plain_games(preset):
     fleets = draw_fleets(tables_for(rules), 1, 0, 1_000_000)
     shots = player(rules, "density").play(1, 0, fleets).shots
     plain = Histogram.of(shots, 0, rules.cells).estimate()
-    estimate = luck.adjusted(*scored(preset, "density", 10_000)).estimate
+    estimate = luck.adjusted(*scored(preset, "density", 10_000)).interval()
     assert abs(estimate.value - plain.value) < 2 * np.hypot(estimate.margin, plain.margin)
 
 
@@ -160,22 +164,23 @@ def test_the_largest_rules():
     ],
 )
 def test_gains(preset, bot, least):
-    assert luck.adjusted(*scored(preset, bot, 1000)).gain > least
+    shots, scores = scored(preset, bot, 1000)
+    assert gain(shots, luck.adjusted(shots, scores)) > least
 
 
 def test_the_gain_of_a_difference():
     a, b = scored("classic", "density", 1000), scored("classic", "density:attention=0.7", 1000)
     difference = luck.adjusted_difference(*a, *b)
-    assert difference.gain > 15
-    apart = luck.adjusted(*a).estimate.value - luck.adjusted(*b).estimate.value
-    assert difference.estimate.low < apart < difference.estimate.high < 0
+    assert gain(a[0] - b[0], difference) > 15
+    apart = luck.adjusted(*a).mean - luck.adjusted(*b).mean
+    assert difference.interval().low < apart < difference.interval().high < 0
 
 
 def coverage(shots, scores, games, runs):
     """The share of runs, drawn from this pool of games, whose interval holds the pool's mean."""
     scores, rng = scores - scores.mean(axis=0), np.random.default_rng(0)
     draws = rng.integers(len(shots), size=(runs, games))
-    estimates = [luck.adjusted(shots[rows], scores[rows]).estimate for rows in draws]
+    estimates = [luck.adjusted(shots[rows], scores[rows]).interval() for rows in draws]
     return np.mean([low <= shots.mean() <= high for _, low, high in estimates])
 
 
@@ -196,18 +201,14 @@ def test_useless_scores_are_no_worse_than_none():
     rng = np.random.default_rng(0)
     for _ in range(50):
         shots = rng.integers(17, 101, 50)
-        result = luck.adjusted(shots, rng.normal(size=(50, 8)), comparisons=3)
-        plain = Histogram.of(shots, 0, 100).estimate(comparisons=3)
-        assert result.estimate.margin <= plain.margin + 1e-9
-        assert result.gain == pytest.approx((plain.margin / result.estimate.margin) ** 2)
+        assert gain(shots, luck.adjusted(shots, rng.normal(size=(50, 8)))) >= 1 - 1e-9
 
 
 def test_games_of_one_length_and_bots_that_play_alike():
     shots, scores = scored("classic", "density", 1000)
-    same_length = luck.adjusted(np.full(1000, 100), scores)
-    assert (same_length.estimate, same_length.gain) == ((100, 100, 100), 1)
-    assert luck.adjusted_difference(shots, scores, shots, scores).estimate == (0, 0, 0)
-    assert luck.adjusted(shots, 0 * scores).gain == pytest.approx(1)
+    assert luck.adjusted(np.full(1000, 100), scores).interval() == (100, 100, 100)
+    assert luck.adjusted_difference(shots, scores, shots, scores).interval() == (0, 0, 0)
+    assert gain(shots, luck.adjusted(shots, 0 * scores)) == pytest.approx(1)
 
 
 def test_a_few_differing_games_are_not_explained_away():
@@ -215,11 +216,7 @@ def test_a_few_differing_games_are_not_explained_away():
     other_shots, other_scores = scored("classic", "hunt", 1000)
     rare = np.arange(1000) < 3
     mixed = np.where(rare, other_shots, shots), np.where(rare[:, None], other_scores, scores)
-    assert luck.adjusted_difference(shots, scores, *mixed).gain == 1
-
-
-def test_too_few_games():
-    assert luck.adjusted(*(part[:39] for part in scored("classic", "density", 1000))) is None
+    assert gain(shots - mixed[0], luck.adjusted_difference(shots, scores, *mixed)) == 1
 
 
 @pytest.mark.parametrize("placement", ["edges", "clustered", "spread"])

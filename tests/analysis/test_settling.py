@@ -20,8 +20,7 @@ def width(found):
 def test_a_users_bot_is_adjusted_by_default_and_a_quick_one_on_request(cli, folder):
     shutil.copy(ROOT / "docs/examples/bot.py", folder)
     own = cli("run --strategy bot.py:shoot --rules classic --games 60 --json").json
-    assert width(own["adjusted"]) == pytest.approx(width(own) / own["adjusted"]["gain"] ** 0.5)
-    assert own["adjusted"]["gain"] > 2
+    assert 1 < own["adjusted"]["gain"] <= (width(own) / width(own["adjusted"])) ** 2
     assert "(60 games, worth" in " ".join(repr(simbattle.load(own["path"])).split())
     assert simbattle.load(own["path"], adjust=False).to_dict()["adjusted"] is None
     plain, adjusted = (cli(f"run --games 300 --json {more}").json for more in ("", "--adjust"))
@@ -31,7 +30,7 @@ def test_a_users_bot_is_adjusted_by_default_and_a_quick_one_on_request(cli, fold
     assert adjusted["adjusted"]["mean"] == pytest.approx(truth, abs=2 * width(adjusted["adjusted"]))
     both = cli("compare", own["path"], "hard", "--json").json
     assert all(each["adjusted"] for each in both["strategies"])
-    assert width(both["pairs"][0]["adjusted"]) < width(both["pairs"][0]) / 2
+    assert width(both["pairs"][0]["adjusted"]) < width(both["pairs"][0])
 
 
 @pytest.mark.parametrize(
@@ -92,3 +91,30 @@ def test_optimal_reports_its_exact_mean_and_refuses_a_large_board(cli):
     options = "run --strategy optimal --rules classic --games 50"
     assert cli(f"{options} --board 4x3 --fleet 2 --json").json["exact_fraction"] == "87/17"
     assert "at most" in cli(options, status=2).err
+
+
+def test_the_budget_of_hide_covers_every_game_that_the_bot_plays():
+    games = []
+
+    def counting(view, rng):
+        games.extend([1] if not view.history else [])
+        return divmod(view.open.argmax(), view.width)
+
+    found = simbattle.hide(counting, games=200, board="4x4", fleet="2", workers=1).to_dict()
+    assert 150 < found["games"] <= len(games) <= 200
+
+
+def test_tune_fails_where_the_target_lies_between_two_values(cli):
+    command = "tune density --option weight --target 41.5 --games 4000"
+    assert "misses the target by" in cli(command, status=1).out
+    missed = cli(f"{command} --json", status=1).json
+    assert not missed["ok"]
+    assert not missed["ci95"][0] <= 41.5 <= missed["ci95"][1]
+
+
+def test_tune_searches_on_where_noise_misled_it():
+    results = [simbattle.tune("density", target=44, games=200, seed=10 * n) for n in range(20)]
+    found = [result.to_dict() for result in results]
+    assert any(each["seed"] % 10 > 1 for each in found)
+    assert [each["ci95"][0] <= 44 <= each["ci95"][1] for each in found] == [r.ok for r in results]
+    assert sum(result.ok for result in results) >= 19

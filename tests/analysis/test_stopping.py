@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from simbattle.analysis import luck
-from simbattle.analysis.stopping import is_precise, next_look, sequence_margin, verdict
-from simbattle.stats import margin_of_mean
-from tests.analysis.test_luck import CLASSIC, scored
+from simbattle.analysis.stopping import is_precise, next_look, risk_at_each_look, verdict
+from simbattle.stats import RISK, Histogram, margin_of_mean
+from tests.analysis.test_luck import scored
 
 
 def looks(most):
@@ -18,8 +18,8 @@ def looks(most):
 def plain_verdict(differences, margin=0.1, comparisons=1):
     """The first verdict that isn't open."""
     for games in looks(len(differences)):
-        seen = differences[:games]
-        found = verdict(CLASSIC, seen.mean(), seen.std(ddof=1), games, margin, comparisons)
+        seen = Histogram.of(differences[:games].astype(int), -83, 83).evidence
+        found = verdict(seen.interval(risk_at_each_look(RISK / comparisons, games)), games, margin)
         if found != "open":
             return found
     return "open"
@@ -29,7 +29,7 @@ def adjusted_verdict(shots, scores, a_rows, b_rows, comparisons=1):
     for games in looks(len(a_rows)):
         a, b = a_rows[:games], b_rows[:games]
         result = luck.adjusted_difference(shots[a], scores[a], shots[b], scores[b])
-        found = verdict(CLASSIC, result.estimate.value, result.sd, games, 0.1, comparisons)
+        found = verdict(result.interval(risk_at_each_look(RISK / comparisons, games)), games, 0.1)
         if found != "open":
             return found, games
     return "open", games
@@ -45,7 +45,8 @@ def test_the_sequence_holds_at_every_look_where_the_usual_interval_fails():
     games = np.array(list(looks(10**12)))
     steps = np.random.default_rng(0).normal(size=(20_000, len(games)))
     errors = np.abs(np.cumsum(steps * np.sqrt(np.diff(games, prepend=0)), axis=1) / games)
-    assert 0.01 < (errors > [sequence_margin(1, n) for n in games]).any(axis=1).mean() < 0.05
+    margins = [margin_of_mean(1, n, risk_at_each_look(RISK, n)) for n in games]
+    assert 0.01 < (errors > margins).any(axis=1).mean() < 0.05
     assert (errors > [margin_of_mean(1, n) for n in games]).any(axis=1).mean() > 0.5
 
 
@@ -83,7 +84,7 @@ def test_a_little_less_attention_shows_within_a_thousand_games():
 
 def test_bots_that_play_alike_are_equivalent_only_after_many_games():
     assert plain_verdict(np.zeros(2500)) == "open"
-    assert plain_verdict(np.zeros(3200)) == "equivalent"
+    assert plain_verdict(np.zeros(6400)) == "equivalent"
 
 
 @pytest.mark.parametrize("loss", [83, 20, 3])
@@ -93,19 +94,23 @@ def test_a_rare_difference_that_reaches_the_margin_is_not_called_equivalent(loss
     assert verdicts.count("equivalent") <= 0.05 * 400
 
 
+def precise(shots, precision):
+    return is_precise(Histogram.of(shots, 17, 100).estimate(), len(shots), 83, precision)
+
+
 def test_a_small_spread_is_not_trusted_early():
-    assert not is_precise(CLASSIC, 0, 2500, 0.1)
-    assert is_precise(CLASSIC, 0, 3200, 0.1)
-    assert not is_precise(CLASSIC, 0.1, 800, 0.1)
-    assert is_precise(CLASSIC, 0.1, 1000, 0.1)
-    assert not is_precise(CLASSIC, 9, 2, 1000)
+    assert not precise(np.full(2000, 17), 0.1)
+    assert precise(np.full(2500, 17), 0.1)
+    assert not precise(np.resize([40, 41], 800), 0.1)
+    assert precise(np.resize([40, 41], 1000), 0.1)
+    assert not precise(np.array([40, 50]), 1000)
 
 
 def test_intervals_still_cover_when_precision_stops_the_run():
     shots, _ = scored("classic", "density", 1000)
     covered = 0
     for run in np.random.default_rng(0).choice(shots, (1000, 2000)):
-        games = next(n for n in looks(2000) if is_precise(CLASSIC, run[:n].std(ddof=1), n, 0.8))
+        games = next(n for n in looks(2000) if precise(run[:n], 0.8))
         margin = margin_of_mean(run[:games].std(ddof=1), games)
         assert margin <= 0.8
         covered += abs(run[:games].mean() - shots.mean()) <= margin

@@ -162,7 +162,7 @@ def reasons(cli, *words):
 
 def test_check_says_which_figure_moved_and_from_what_to_what(cli, folder):
     (folder / "study.toml").write_text(SMALL)
-    was, now = (simbattle.run("hard", games=200, seed=seed).summary.mean for seed in (0, 1))
+    was, now = (simbattle.run("hard", games=200, seed=seed).summary.headline for seed in (0, 1))
     cli("experiment study.toml")
     shown = cli("experiment study.toml --check --seed 1", status=1).out
     assert f"strategy=hard: mean moved from {was.text()} to {now.text()}" in shown

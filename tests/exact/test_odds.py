@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
+import simbattle
 from simbattle.engine.game import Game
 from simbattle.engine.placement import draw_fleets
 from simbattle.engine.tables import tables_for
@@ -19,10 +20,11 @@ from simbattle.exact import estimates
 from simbattle.exact.odds import find_odds, layout_tables
 from simbattle.exact.position import view_of
 from simbattle.game.cells import Cell, Ship
+from simbattle.game.layouts import parse_layout
 from simbattle.game.rules import make_rules
 from simbattle.game.view import Shot
 from simbattle.readers.positions import parse_position
-from tests import arbitrary
+from tests import arbitrary, naive_referee
 from tests.exact.test_count import all_layouts, legal_positions, ordered_layouts
 
 SAMPLES = 1_000_000
@@ -229,18 +231,18 @@ def test_impossible_positions_are_refused(text, message):
         odds_of(text)
 
 
-def test_the_command_counts_each_layout_once_and_says_so(cli):
-    words = "odds --board 5x1 --fleet 3 --shots", "B1 hit"
+def test_under_uniform_placement_each_layout_counts_once(cli):
+    words = "odds --board 5x1 --fleet 3 --placement uniform --shots", "B1 hit"
     result = cli(*words, "--json").json
     assert (result["exact"], result["layouts"], result["best"]) == (True, 2, "C1")
     assert result["odds"] == [[0.5, 1, 1, 0.5, 0]]
     shown = cli(*words).out
     assert " 1   50    x [100]  50    0" in shown
-    assert "assumes uniform placement" in shown
+    assert "Placement is uniform" in shown
 
 
 def test_sequential_placement_moves_the_best_opening_to_the_centre(cli):
-    result = cli("odds --placement sequential --json").json
+    result = cli("odds --json").json
     assert not result["exact"]
     assert 0 < result["error"] < 0.001
     assert result["best"][0] in "DEFG"
@@ -256,3 +258,28 @@ def test_a_position_file_gives_a_chart(cli, folder):
     told = json.loads(cli("odds game.csv --board 5 --fleet 3,2 --out odds.svg --json").out)
     assert (told["path"], told["data"]) == ("odds.svg", "odds.csv")
     assert "not both" in cli("odds game.csv --shots", "A1 hit", status=2).err
+
+
+def test_odds_follow_the_rules_placement_unless_another_is_asked_for():
+    rules = make_rules(board="5x4", fleet="3,2")
+    truth = np.zeros(rules.shape)
+    for placed, chance in naive_referee.ordered_layouts(rules):
+        for cell in set().union(*placed):
+            truth[cell] += chance
+    truth *= 5 / truth.sum()
+    found = simbattle.odds(rules=rules, samples=400_000).to_dict()
+    assert found["placement"] == "sequential"
+    assert np.abs(found["odds"] - truth).max() < 2 * found["error"]
+    uniform = simbattle.odds(rules=rules, placement="uniform")
+    assert np.abs(uniform.to_dict()["odds"] - truth).max() > 5 * found["error"]
+    assert "as likely" in uniform.text()  # by symmetry
+
+
+def test_a_view_brings_its_rules_and_the_numbers_on_opened_water():
+    rules = make_rules("battlesweeper", board="5x4", fleet="2,1", placement="uniform")
+    game = Game(rules, parse_layout("A1 C1-C2", rules))
+    game.fire(Cell(0, 0))
+    assert simbattle.odds(game.view).to_dict()["layouts"] == 1
+    assert simbattle.odds(game.view.history, rules=rules).to_dict()["layouts"] > 1
+    with pytest.raises(InputError, match="Give the view, or add `rules`"):
+        simbattle.odds(game.view.history)

@@ -32,7 +32,7 @@ def rendered(path):
 
 
 def hard(seed=0):
-    return simbattle.run("hard", games=50, seed=seed).summary.mean
+    return simbattle.run("hard", games=50, seed=seed).summary.headline
 
 
 @pytest.fixture

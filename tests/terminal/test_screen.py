@@ -83,7 +83,7 @@ def test_a_whole_game_fits_and_is_recorded(cli, folder, preset):
 
 def test_a_typed_game_goes_on_on_the_screen_and_takes_two_keys_to_give_up(cli, folder):
     async def script(app, pilot):
-        assert "in progress: sea-battle against normal, 1 shot in" in shown(app)
+        assert "in progress: sea-battle against normal (hunt), 1 shot in" in shown(app)
         await pilot.press("n", "enter", "n")
         assert saved(folder)["match"]["shots"] == "C3 A1"
         await pilot.press("n")

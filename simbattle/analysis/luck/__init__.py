@@ -5,13 +5,13 @@ from numpy.typing import NDArray
 
 from simbattle.analysis.luck.answers import possible_answers
 from simbattle.analysis.luck.network import family, network_of
-from simbattle.analysis.luck.regression import FEWEST_GAMES, Adjusted, adjusted, adjusted_difference
+from simbattle.analysis.luck.regression import FEWEST_GAMES, adjusted, adjusted_difference
 from simbattle.engine.placement import is_biased
 from simbattle.engine.tables import tables_for
 from simbattle.errors import InputError
 from simbattle.game.rules import Rules
 
-__all__ = ["FEWEST_GAMES", "Adjusted", "adjusted", "adjusted_difference", "luck_scores", "obstacle"]
+__all__ = ["FEWEST_GAMES", "adjusted", "adjusted_difference", "luck_scores", "obstacle"]
 
 
 def obstacle(rules: Rules) -> str | None:

@@ -1,12 +1,12 @@
 """A mean with its luck subtracted: the intercept of a regression on scores whose mean is 0."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.stats import Estimate, margin_of_mean
+from simbattle.stats import Evidence
 
 FEWEST_GAMES = 40
 """With fewer, fitting the slopes costs about as much as it saves."""
@@ -14,38 +14,23 @@ FEWEST_GAMES = 40
 _NEGLIGIBLE = 1e-4  # of the scores' spread; a direction that has less is rounding
 
 
-@dataclass(frozen=True)
-class Adjusted:
-    estimate: Estimate
-    gain: float
-    """Plain variance ÷ adjusted, so `games` are worth `gain` times as many plain ones."""
-    games: int
-    sd: float
-    """What a game's standard deviation would be in a plain run with this interval."""
+def adjusted(values: NDArray, scores: NDArray) -> Evidence:
+    """The mean of `values`, given each game's `luck_scores`.
 
-
-def adjusted(values: NDArray, scores: NDArray, comparisons: int = 1) -> Adjusted | None:
-    """The mean of `values`, given each game's `luck_scores`; None with too few games.
-
-    Where the scores don't help, it is the plain mean, with a gain of 1.
+    Its `sd` is what a game's would be in a plain run that is as precise. Where the scores don't
+    help, it is the plain mean.
     """
-    games, values = len(values), np.asarray(values, float)
-    if games < FEWEST_GAMES:
-        return None
-    mean, plain_sd = float(values.mean()), float(values.std(ddof=1))
-    luck, sd = _fit(values - mean, scores)
-    if not sd < plain_sd:
-        luck, sd = 0.0, plain_sd
-    estimate = Estimate.around(mean - luck, margin_of_mean(sd, games, comparisons))
-    return Adjusted(estimate, (plain_sd / sd) ** 2 if sd else 1.0, games, sd)
+    values = np.asarray(values, float)
+    plain = Evidence(float(values.mean()), float(values.std(ddof=1)), len(values))
+    luck, sd = _fit(values - plain.mean, scores)
+    return replace(plain, mean=plain.mean - luck, sd=sd) if sd < plain.sd else plain
 
 
 def adjusted_difference(
-    a_values: NDArray, a_scores: NDArray, b_values: NDArray, b_scores: NDArray, comparisons: int = 1
-) -> Adjusted | None:
+    a_values: NDArray, a_scores: NDArray, b_values: NDArray, b_scores: NDArray
+) -> Evidence:
     """The mean of a − b, over games on the same fleets."""
-    differences = np.subtract(a_values, b_values, dtype=float)
-    return adjusted(differences, np.hstack([a_scores, b_scores]), comparisons)
+    return adjusted(np.subtract(a_values, b_values, dtype=float), np.hstack([a_scores, b_scores]))
 
 
 def _fit(centred: NDArray, scores: NDArray) -> tuple[float, float]:

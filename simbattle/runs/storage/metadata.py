@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -43,6 +44,7 @@ class _Fleets(_Stored):
     path: str
     key: str = ""
     """The digest of the fleets, which stand under `FLEETS_KEY`."""
+    chosen: bool = False
     layouts: str = ""
     """In format 1, the fleets themselves, as text."""
 
@@ -69,7 +71,7 @@ class _Settings(_Stored):
 
 
 def settings_text(run: Run) -> str:
-    setup = run.setup
+    setup, fleets = run.setup, run.setup.fleets
     settings = {
         "format": PARQUET_FORMAT,
         "engine": ENGINE_VERSION,
@@ -78,7 +80,7 @@ def settings_text(run: Run) -> str:
         "strategy": {"label": run.label} | setup.bot.to_dict(),
         "games": run.games,
         "seed": setup.seed,
-        "fleets": setup.fleets and {"path": setup.fleets.path, "key": setup.fleets.key},
+        "fleets": fleets and {"path": fleets.path, "key": fleets.key, "chosen": fleets.chosen},
     }
     return json.dumps(settings | {"checksum": digest(settings)})
 
@@ -103,6 +105,7 @@ def read_settings(metadata: Mapping[bytes, bytes], path: Path) -> tuple[Run, int
     elif stored.fleets:
         numbers = np.frombuffer(base64.b64decode(metadata[FLEETS_KEY]), "<u2")
         fleets = Fleets.of(numbers.reshape(-1, len(rules.fleet)), stored.fleets.path)
+        fleets = replace(fleets, chosen=stored.fleets.chosen)
         if fleets.key != stored.fleets.key:
             raise RefusedError("is damaged: its fleets don't match their checksum")
     return Run(Setup(rules, bot, stored.seed, fleets), strategy.label, stored.games), stored.engine

@@ -11,7 +11,7 @@ from simbattle.runs.execution import progress, trial
 from simbattle.runs.execution.workers import Workers
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run, Setup
-from simbattle.runs.storage.ledgers import Ledger, MemoryLedger
+from simbattle.runs.storage.growing import GamesInMemory, GrowingGames
 from simbattle.runs.storage.store import Store
 from simbattle.stats import Histogram
 from simbattle.waits import ticking
@@ -27,7 +27,7 @@ class Runner:
         self, workers: Workers, store: Store | None = None, progress: bool = False
     ) -> None:
         self.workers, self._store, self._progress = workers, store, progress
-        self._ledgers: dict[Setup, Ledger] = {}
+        self._growing: dict[Setup, GrowingGames] = {}
         self._given: dict[Setup, Games] = {}
         self._checked: set[Setup] = set()
         self._tried: set[Bot] = set()
@@ -50,14 +50,14 @@ class Runner:
         """Refuse, before any game is played, what couldn't be played or saved."""
         self.check(runs)
         for run in runs:
-            if run.setup not in self._ledgers:
-                self._ledgers[run.setup] = self._new_ledger(run)
+            if run.setup not in self._growing:
+                self._growing[run.setup] = self._start_growing(run)
 
-    def _new_ledger(self, run: Run) -> Ledger:
+    def _start_growing(self, run: Run) -> GrowingGames:
         given = self._given.get(run.setup)
         if not self._store or (given and given.run.games >= run.games):
-            return MemoryLedger(given)
-        return self._store.ledger(run, given.source.path if given else None)
+            return GamesInMemory(given)
+        return self._store.games_of(run, given.source.path if given else None)
 
     def play(self, runs: Sequence[Run]) -> list[Games]:
         self._prepare(runs)
@@ -76,29 +76,27 @@ class Runner:
         with ExitStack() as stack:
             # Always in one order, so that two processes can't each wait for the other.
             for setup in sorted(setups, key=lambda setup: setup.key):
-                stack.enter_context(self._ledgers[setup].opened())
+                stack.enter_context(self._growing[setup].opened())
             yield self._grown
         for setup in setups:
-            ledger, asked = self._ledgers[setup], self._asked.get(setup, 0)
-            if ledger.path and ledger.games_on_file > asked:
-                held = counted(ledger.games_on_file, "game")
-                _log.info(
-                    "%s holds %s; this is about the first %s.", ledger.path, held, f"{asked:,}"
-                )
+            held, asked = self._growing[setup], self._asked.get(setup, 0)
+            if held.path and held.games_on_file > asked:
+                size = counted(held.games_on_file, "game")
+                _log.info("%s holds %s; this is about the first %s.", held.path, size, f"{asked:,}")
 
     def _grown(self, run: Run) -> Games:
-        setup, ledger = run.setup, self._ledgers[run.setup]
-        if setup not in self._asked and ledger.games:
-            self._tell_of_reuse(run, ledger)
+        setup, held = run.setup, self._growing[run.setup]
+        if setup not in self._asked and held.games:
+            self._tell_of_reuse(run, held)
         self._asked[setup] = max(run.games, self._asked.get(setup, 0))
-        if ledger.games < run.games:
-            batches = self._played(run, ledger.games)
+        if held.games < run.games:
+            batches = self._played(run, held.games)
             if self._progress:
                 batches = progress.shown(
-                    batches, run, ledger.games, lambda: self.workers.seconds_left
+                    batches, run, held.games, lambda: self.workers.seconds_left
                 )
             with ticking() if self._progress else nullcontext():
-                ledger.extend(self._tallied(setup, batches), run.games)
+                held.extend(self._tallied(setup, batches), run.games)
         return self._games(run)
 
     def _played(self, run: Run, start: int) -> Iterator[Batch]:
@@ -119,12 +117,12 @@ class Runner:
             yield batch
 
     def _games(self, run: Run) -> Games:
-        ledger, tally = self._ledgers[run.setup], self._tallies.get(run.setup)
-        is_whole = tally and tally.games == run.games == ledger.games
-        return Games(run, ledger, tally if is_whole else None)
+        held, tally = self._growing[run.setup], self._tallies.get(run.setup)
+        is_whole = tally and tally.games == run.games == held.games
+        return Games(run, held, tally if is_whole else None)
 
-    def _tell_of_reuse(self, run: Run, ledger: Ledger) -> None:
-        if ledger.games < run.games or (ledger.path and not ledger.path.exists()):
-            _log.info("Going on from %s of %s.", counted(ledger.games, "finished game"), run)
-        elif len(self._ledgers) == 1 or not run.setup.bot.traits.fixed:  # or it would be noise
+    def _tell_of_reuse(self, run: Run, held: GrowingGames) -> None:
+        if held.games < run.games or (held.path and not held.path.exists()):
+            _log.info("Going on from %s of %s.", counted(held.games, "finished game"), run)
+        elif len(self._growing) == 1 or not run.setup.bot.traits.fixed:  # or it would be noise
             _log.info("Reusing the saved games of %s.", run.label)

@@ -13,8 +13,8 @@ from simbattle.runs import migrate
 from simbattle.runs.batches import Batch, between
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run
+from simbattle.runs.storage.growing import best_start
 from simbattle.runs.storage.journal import Journal
-from simbattle.runs.storage.ledgers import best_start
 from simbattle.runs.storage.locks import locked
 from simbattle.runs.storage.output_file import OutputFile
 from simbattle.runs.storage.parquet import SavedGames

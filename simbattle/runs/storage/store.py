@@ -10,7 +10,7 @@ from simbattle.errors import InputError
 from simbattle.files import LOCAL_RESULTS, digest, slug
 from simbattle.runs import migrate
 from simbattle.runs.setup import Run, Setup
-from simbattle.runs.storage.ledgers import Ledger, MemoryLedger, best_start
+from simbattle.runs.storage.growing import GamesInMemory, GrowingGames, best_start
 from simbattle.runs.storage.on_disk import GamesOnDisk
 from simbattle.runs.storage.output_file import OutputFile
 from simbattle.runs.storage.parquet import SavedGames
@@ -39,7 +39,7 @@ class Store:
     _owners: dict[str, Setup] = field(default_factory=dict)
     _opened: dict[Path, SavedGames | None] = field(default_factory=dict)
 
-    def ledger(self, run: Run, also: Path | None = None) -> Ledger:
+    def games_of(self, run: Run, also: Path | None = None) -> GrowingGames:
         """`also` is one more file that has some of the games."""
         setup, trusted = run.setup, self.reuse or run.setup.bot.traits.fixed
         path = self._path(run)
@@ -53,7 +53,7 @@ class Store:
             others = self._of(setup, [each for each in elsewhere if each and each != path])
         if self.read_only:
             present = next(iter(self._of(setup, [path])), None) if trusted else None
-            return MemoryLedger(best_start(run, present, others))
+            return GamesInMemory(best_start(run, present, others))
         return GamesOnDisk(
             run=run,
             output=OutputFile(path, setup, self.force),

@@ -21,7 +21,7 @@ class AbsentBot:
     def _refuse(self, *_arguments: Any, **_named: Any) -> NoReturn:
         raise InputError(
             f"this needs more than {self.file} holds, and so would run its bot's code. To allow "
-            f"that, name the bot: `strategy={self.spec!r}`"
+            f"that, run the bot again, or give replay `strategy={self.spec!r}`"
         )
 
     option = with_option = check = player = portable = _refuse

@@ -16,7 +16,7 @@ from simbattle.runs.storage.parquet import SavedGames
 _log = logging.getLogger(__name__)
 
 
-class Ledger(Source, Protocol):
+class GrowingGames(Source, Protocol):
     @property
     def games(self) -> int:
         """How many it holds; known once it has been opened."""
@@ -31,7 +31,7 @@ class Ledger(Source, Protocol):
         """Add these as they are played. They bring it to so many games."""
 
 
-class MemoryLedger:
+class GamesInMemory:
     """Writes nothing. It goes on from any games that it is given."""
 
     def __init__(self, earlier: Games | None = None) -> None:

@@ -1,7 +1,7 @@
 """`count` and `odds`: what can be worked out without playing."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -85,6 +85,8 @@ def odds(
     *,
     file: str | os.PathLike[str] | None = None,
     coordinates: str | None = None,
+    marks: str | Mapping[str, str] | None = None,
+    player: str | None = None,
     samples: int = SAMPLES,
     seed: int = 0,
     rule_options: RuleOptions,
@@ -113,7 +115,7 @@ def odds(
         seen = observations(shots, rules)
     else:
         text = _as_text(shots) if file is None else read_text(as_path("`file`", file), "position")
-        seen = parse_position(text, rules, check_coordinates(coordinates))
+        seen = parse_position(text, rules, check_coordinates(coordinates), marks, player)
     if file is not None and not seen:
         raise InputError(f"{file} lists no shots. For an empty board, leave the file out.")
     samples = whole_number("`samples`", samples, 10_000, 100_000_000)

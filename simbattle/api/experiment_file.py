@@ -166,10 +166,10 @@ class _Reader:
         return parse_strategy(text, rules.preset, str(self.path.parent), self.bot_timeout)
 
     def _run(self, table: GameKeys, rules: Rules, strategy: Strategy) -> Run:
-        source = table.fleets, table.coordinates, rules
+        source = repr([table.fleets, table.lengths]), table.coordinates, rules
         if table.fleets is not None and source not in self._fleets:
-            path = _beside(self.path, "fleets", table.fleets)
-            self._fleets[source] = Fleets.read(path, rules, table.coordinates)
+            paths = [_beside(self.path, "fleets", name) for name in table.fleets]
+            self._fleets[source] = Fleets.read(paths, rules, table.coordinates, table.lengths)
         setup = Setup(rules, strategy.bot, table.seed, self._fleets.get(source))
         games = _until(table).usual_games(setup.fleets) if table.games is None else table.games
         return Run(setup, strategy.label, games)

@@ -115,8 +115,9 @@ class GameKeys(RuleKeys):
 
     rules: OneOrMore[Annotated[RuleSetKeys, _short_for("preset")]] = [RuleSetKeys()]
     placements: OneOrMore[str] = []
-    fleets: str | None = None
+    fleets: OneOrMore[str] | None = None
     coordinates: str | None = None
+    lengths: Any = None
     games: int | None = None
     seed: int = 0
     adjust: bool | None = None

@@ -61,6 +61,7 @@ class GameOptions:
     seed: int | None = None
     fleets: Any = None
     coordinates: str | None = None
+    lengths: Any = None
     bot_timeout: float = BOT_TIMEOUT
 
     def __post_init__(self) -> None:
@@ -75,7 +76,7 @@ class GameOptions:
             raise InputError(
                 f"there is no fleets file {self.fleets}. For the ships' lengths, use `fleet`."
             )
-        fleets = Fleets.read(self.fleets, rules, self.coordinates)
+        fleets = Fleets.read(self.fleets, rules, self.coordinates, self.lengths)
         source = "standard input" if fleets.path == "-" else fleets.path
         _log.info("Read %s from %s.", counted(len(fleets.numbers), "fleet"), source)
         return fleets

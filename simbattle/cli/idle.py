@@ -7,7 +7,7 @@ from typing import Any
 
 from simbattle.cli.look import Look
 
-_NEEDS = {"coordinates": "fleets", "scheduler_timeout": "scheduler"}
+_NEEDS = {"coordinates": "fleets", "lengths": "fleets", "scheduler_timeout": "scheduler"}
 _PICTURE = [field.name for field in fields(Look)]
 _NEEDS_IN: dict[str, dict[str, str]] = {
     "odds": dict.fromkeys([*_PICTURE, "force"], "out"),

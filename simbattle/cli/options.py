@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -178,11 +179,31 @@ class RuleOptions:
 class GameOptions:
     seed: Seed = None
     fleets: Annotated[
-        str | None,
-        option(RULES, "--fleets", "FILE", "Play against your own layouts; - reads standard input."),
+        list[str] | None,
+        option(
+            RULES,
+            "--fleets",
+            "FILE",
+            "Play against your own layouts, from a file or a folder; - reads standard input. "
+            "Repeat for more.",
+        ),
     ] = None
     coordinates: Coordinates = None
+    lengths: Annotated[
+        str | None,
+        option(
+            RULES,
+            "--lengths",
+            "LIST",
+            'Lengths that --fleets leaves out: 2,3,3,4,5 in its order, or "Sub=3,Patrol boat=2".',
+        ),
+    ] = None
     bot_timeout: BotTimeout = names.BOT_TIMEOUT
+
+    def __post_init__(self) -> None:
+        if self.fleets:  # a list of strings would be taken for the layouts themselves
+            files = list(map(Path, self.fleets)) if len(self.fleets) > 1 else self.fleets[0]
+            object.__setattr__(self, "fleets", files)
 
 
 @dataclass(frozen=True)

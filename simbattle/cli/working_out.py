@@ -57,6 +57,14 @@ def odds(
     seed: Annotated[int, option(MAIN, "--seed", "N", "The same seed gives the same samples.")] = 0,
     rules: RuleOptions,
     coordinates: Coordinates = None,
+    marks: Annotated[
+        str | None,
+        option(MAIN, "--marks", "LIST", "What a grid's marks mean, as in x=miss,h=hit,z=sunk."),
+    ] = None,
+    player: Annotated[
+        str | None,
+        option(MAIN, "--player", "NAME", "Whose shots to read from a log of two players."),
+    ] = None,
     out: Annotated[str | None, out_option("FILE", "Also chart it, as .svg, .png or .pdf.")] = None,
     look: Look,
     force: Force = False,
@@ -76,7 +84,9 @@ def odds(
     from simbattle.terminal.odds import print_odds
 
     options = keywords(rules, look) | {"samples": samples, "seed": seed, "out": out, "force": force}
-    result = simbattle.odds(shots, file=file, coordinates=coordinates, **options)
+    result = simbattle.odds(
+        shots, file=file, coordinates=coordinates, marks=marks, player=player, **options
+    )
     if output.json:
         output.show(result)
     else:

@@ -4,7 +4,6 @@ The engine is imported only where it is used, so that saved games open without n
 """
 
 import hashlib
-import os
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +15,8 @@ from simbattle.bots.interface import Bot
 from simbattle.errors import InputError, counted, whole_number
 from simbattle.files import digest
 from simbattle.game.rules import Rules
-from simbattle.readers.fleets import read_fleets
+from simbattle.readers.fleets import paths_in, read_fleets
+from simbattle.readers.fleets.lengths import lengths_text, parse_lengths
 from simbattle.readers.hardest import are_hardest
 from simbattle.version import ENGINE_VERSION
 
@@ -40,8 +40,12 @@ class Fleets:
     numbers: NDArray[np.uint16] = field(compare=False, repr=False)
     """A row for each fleet (see `Positions`)."""
     path: str = field(compare=False)
+    """What they are called: their file or folder, or the first of several."""
     first_game: int = 0
+    sources: tuple[str, ...] = field(default=(), compare=False)
+    """The files and folders that they were read from, with these `coordinates` and `lengths`."""
     coordinates: str | None = field(default=None, compare=False)
+    lengths: str | None = field(default=None, compare=False)
     chosen: bool = field(default=False, compare=False)
     """Whether they are the subject themselves, as those that `hide` finds are."""
 
@@ -60,13 +64,22 @@ class Fleets:
         return cls(hashlib.sha256(packed.data).hexdigest()[:16], packed, path, first_game)
 
     @classmethod
-    def read(cls, source: object, rules: Rules, coordinates: str | None) -> "Fleets":
+    def read(
+        cls, source: object, rules: Rules, coordinates: str | None, lengths: object = None
+    ) -> "Fleets":
         """A user's own, from a file or from Python."""
         if "placement" in rules.overrides:
             raise InputError("your fleets say where the ships lie, so leave out the placement.")
-        fleets = cls.of(read_fleets(source, rules, coordinates))
-        path = os.fspath(source) if isinstance(source, str | os.PathLike) else fleets.path
-        return replace(fleets, path=path, coordinates=coordinates, chosen=are_hardest(source))
+        fleets, paths = cls.of(read_fleets(source, rules, coordinates, lengths)), paths_in(source)
+        name = paths[0] if paths else fleets.path
+        return replace(
+            fleets,
+            path=f"{name} and {len(paths) - 1} more" if len(paths) > 1 else name,
+            sources=tuple(paths),
+            coordinates=coordinates,
+            lengths=None if lengths is None else lengths_text(parse_lengths(lengths, rules)),
+            chosen=all(map(are_hardest, paths)) if paths else are_hardest(source),
+        )
 
     def of_games(self, start: int, stop: int) -> NDArray[np.uint16]:
         return self.numbers[(np.arange(start, stop) - self.first_game) % len(self.numbers)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from simbattle.errors import InputError, unknown_name
+from simbattle.errors import InputError, some_text, unknown_name
 from simbattle.game.rules import Rules
 from simbattle.readers.lines import LineError
 from simbattle.readers.tables import as_whole
@@ -115,6 +115,7 @@ def _shot_text(shot: dict[str | None, str], rules: Rules) -> str:
 def of_one_player(entries: list[Entry], player: str | None) -> list[Entry]:
     players = list(dict.fromkeys(entry.player.casefold() for entry in entries))
     if player is not None:
+        player = some_text("`player`", player)
         wanted = set(player.casefold().replace("_", " ").split())
         chosen = [name for name in players if name == player.casefold()] or [
             name for name in players if wanted <= set(name.replace("_", " ").split())

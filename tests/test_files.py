@@ -23,6 +23,10 @@ WRITERS = [
         for name in ("a.svg", "a.png", "a.pdf")
     ),
     ("a.gif", *(f"replay {SMALL} --shot {shot} --out a.gif" for shot in (0, 1))),
+    (
+        "a.txt",
+        *(f"hide hunt {SMALL} --games 2000 --workers 1 --seed {s} --out a.txt" for s in "01"),
+    ),
     ("bench.json", *(f"bench --strategy hunt --workers 1 --out . --games {n}" for n in (5, 6))),
     *((name, f"{COMPARE} 5", f"{COMPARE} 6") for name in ("report.md", "ranking.csv")),
 ]
@@ -78,6 +82,7 @@ def test_line_endings_are_no_edit(cli, folder):
     [
         ("chart-1/means.svg", "a.svg", f"{ODDS} --out a.svg"),
         ("experiment-1-charts/figures/claims.svg", "a.svg", f"replay {SMALL} --out a.svg"),
+        ("hardest-1.txt", "a.txt", WRITERS[4][1]),
     ],
 )
 def test_a_released_file_without_a_checksum_is_kept_without_force(

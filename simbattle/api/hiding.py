@@ -8,11 +8,13 @@ from simbattle.api.grouping import grouped
 from simbattle.api.options import GameOptions, Out, PlayOptions, RuleOptions, out_path
 from simbattle.api.result import Charts, Result, written
 from simbattle.bots.interface import BOT_TIMEOUT
-from simbattle.files import check_writable, foreign_file, slug, write_bytes
+from simbattle.files import slug
+from simbattle.files.outputs import SealedOutput
 from simbattle.game.rules import DEFAULT_GAMES
 from simbattle.readers.hardest import HardestFleets
 from simbattle.reports import hiding
 from simbattle.reports.report import Part
+from simbattle.runs import migrate
 
 
 class HideResult(Result):
@@ -54,13 +56,11 @@ def hide(
     )
     setup, budget = run.setup, budget_for(run.setup, games)
     path = out_path(out, f"hardest_{slug(setup.bot.spec)}_{budget}_{setup.key[:8]}.txt")
-    if path:
-        check_writable(path)
-        is_foreign = path.exists() and not path.read_bytes().startswith(hiding.FLEETS_MARK.encode())
-        if is_foreign and not playing.force:
-            raise foreign_file(path)
+    file = path and SealedOutput(path, migrate.is_unsealed_fleets)
+    if file:
+        file.check(playing.force)
     with playing.runner(None) as runner:
         found = hardest_within(run, budget, runner)
-    if path:
-        write_bytes(path, hiding.fleets_file(found).encode())
+    if file:
+        file.write(hiding.fleets_file(found).encode())
     return HideResult(found, path)

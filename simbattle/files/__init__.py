@@ -6,7 +6,6 @@ does the replacing.
 
 from simbattle.files.disk import atomic, check_writable, write_bytes, writing
 from simbattle.files.names import LOCAL_RESULTS, as_path, content_hash, digest, slug
-from simbattle.files.outputs import foreign_file
 
 __all__ = [
     "LOCAL_RESULTS",
@@ -15,7 +14,6 @@ __all__ = [
     "check_writable",
     "content_hash",
     "digest",
-    "foreign_file",
     "slug",
     "write_bytes",
     "writing",

@@ -39,10 +39,6 @@ def refuse_without_force(path: Path, origin: Origin, force: bool) -> None:
         )
 
 
-def foreign_file(path: Path) -> InputError:
-    return InputError(f"{path} {Origin.FOREIGN.value}. Choose another `out`, or add `force=True`.")
-
-
 def keep_unless_ours(path: Path, origin: Origin) -> None:
     """To be called just before the file is replaced.
 

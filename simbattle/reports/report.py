@@ -18,7 +18,7 @@ from simbattle.reports.tables import Table, markdown_text
 if TYPE_CHECKING:
     from simbattle.reports.charts.chart import Chart
 
-REPORT_MARK = "<!-- Written by simbattle; edits here are lost when it runs again. -->"
+REPORT_MARK = "<!-- Written by simbattle; to write around its figures, use a document. -->"
 Item = TypeVar("Item")
 
 

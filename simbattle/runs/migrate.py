@@ -3,13 +3,14 @@
 No other module knows an old format. Nothing here changes a file.
 """
 
+import base64
 import glob
 import hashlib
 import json
 import re
 import struct
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -17,17 +18,34 @@ from typing import Any
 import numpy as np
 
 from simbattle.bots.registry import levels_of
-from simbattle.files import LOCAL_RESULTS, slug
+from simbattle.files import LOCAL_RESULTS, digest, slug
 from simbattle.game.layouts import layout_text
 from simbattle.game.numbering import positions_for
+from simbattle.game.rules import Rules
+from simbattle.readers.fleets import read_fleets
 from simbattle.runs.batches import Batch
-from simbattle.runs.setup import Run
+from simbattle.runs.setup import Fleets, Run
 
 UNKNOWN_SETTINGS = "unknown"
 _RECORD = struct.Struct("<II")
 _RULES = "preset width height fleet touching sunk numbers shoot_again placement"
 _OPTIONS = "checkerboard weight fit attention effort greedy informative"
 _JOURNAL_START = b"simbattle unfinished run, format 1, "
+
+
+def parquet_metadata(metadata: Mapping[bytes, bytes]) -> Mapping[bytes, bytes]:
+    """Format 1 has no checksum, and lists its fleets as text among the settings."""
+    settings, forward = json.loads(metadata[b"simbattle"]), dict(metadata)
+    if settings["format"] > 1 or "checksum" in settings:
+        return metadata
+    if listed := settings["fleets"]:
+        lines = str(listed["layouts"]).split("\n")
+        fleets = Fleets.of(read_fleets(lines, Rules.from_dict(settings["rules"])))
+        settings["fleets"] = {"path": listed["path"], "key": fleets.key}
+        forward[b"simbattle.fleets"] = base64.b64encode(fleets.numbers.data)
+    settings["format"] = 2
+    forward[b"simbattle"] = json.dumps(settings | {"checksum": digest(settings)}).encode()
+    return forward
 
 
 def old_default_names(run: Run) -> str:
@@ -111,7 +129,7 @@ def is_unsealed_picture(path: Path, content: bytes) -> bool:
 
 
 def is_unsealed_fleets(content: bytes) -> bool:
-    return content.startswith(b"# Written by simbattle")
+    return content.startswith(b"# Written by simbattle, format 1")
 
 
 def is_unsealed_benchmark(content: bytes) -> bool:

@@ -15,7 +15,7 @@ from simbattle.bots.options import spelt
 from simbattle.bots.strategy import parse_built_in
 from simbattle.files import digest
 from simbattle.game.rules import Rules
-from simbattle.readers.fleets import read_fleets
+from simbattle.runs import migrate
 from simbattle.runs.setup import Fleets, Run, Setup
 from simbattle.user_bots.forms.absent import AbsentBot
 from simbattle.version import ENGINE_VERSION, VERSION
@@ -42,11 +42,9 @@ class _Strategy(_Stored):
 
 class _Fleets(_Stored):
     path: str
-    key: str = ""
+    key: str
     """The digest of the fleets, which stand under `FLEETS_KEY`."""
     chosen: bool = False
-    layouts: str = ""
-    """In format 1, the fleets themselves, as text."""
 
 
 class _Settings(_Stored):
@@ -64,8 +62,7 @@ class _Settings(_Stored):
     def _is_sound(cls, stored: dict[str, Any], validate: Any) -> Self:
         if stored["format"] > PARQUET_FORMAT:
             raise RefusedError(f"is from a newer simbattle ({stored['version']}); upgrade")
-        has_checksum = stored["format"] > 1 or "checksum" in stored
-        if has_checksum and stored.pop("checksum") != digest(stored):
+        if stored.pop("checksum") != digest(stored):
             raise RefusedError("is damaged: its settings don't match their checksum")
         return validate(stored)
 
@@ -93,16 +90,13 @@ def read_settings(metadata: Mapping[bytes, bytes], path: Path) -> tuple[Run, int
     """The run, and the version of the engine that played it."""
     if SETTINGS_KEY not in metadata:
         raise RefusedError("is a parquet file, but not one of simbattle's")
+    metadata = migrate.parquet_metadata(metadata)
     stored = _Settings.model_validate(json.loads(metadata[SETTINGS_KEY]))
     rules, strategy, fleets = Rules.from_dict(stored.rules), stored.strategy, None
     bot: Bot = AbsentBot(strategy.spec, str(path))
     if strategy.bot:
         bot = parse_built_in(spelt(strategy.bot, strategy.options), rules.preset)
-    if stored.fleets and stored.fleets.layouts:
-        fleets = Fleets.of(
-            read_fleets(stored.fleets.layouts.split("\n"), rules), stored.fleets.path
-        )
-    elif stored.fleets:
+    if stored.fleets:
         numbers = np.frombuffer(base64.b64decode(metadata[FLEETS_KEY]), "<u2")
         fleets = Fleets.of(numbers.reshape(-1, len(rules.fleet)), stored.fleets.path)
         fleets = replace(fleets, chosen=stored.fleets.chosen)

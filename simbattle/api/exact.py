@@ -18,7 +18,7 @@ from simbattle.game.rules import Rules
 from simbattle.game.view import Shot, View
 from simbattle.readers.positions import parse_position
 from simbattle.readers.text_files import read_text
-from simbattle.reports.charts.look import Look, check_chart_path
+from simbattle.reports.charts.look import Look
 from simbattle.reports.odds import odds_chart, odds_table
 from simbattle.reports.report import Part
 from simbattle.reports.tables import Table
@@ -122,7 +122,9 @@ def odds(
     look.check_names([rules.name])
     force = switch("`force`", force)
     if path:
-        check_chart_path(path)
+        from simbattle.reports.chart_files import picture_file
+
+        picture_file(path).check(force)
     with waiting("Working out the odds"):
         found = interruptibly(find_odds, rules, seen, samples, check_seed(seed))
     result = OddsResult(Position(rules, seen, found), look)

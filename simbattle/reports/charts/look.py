@@ -16,7 +16,7 @@ from simbattle.errors import (
     unknown_name,
     whole_number,
 )
-from simbattle.files import as_path, check_writable
+from simbattle.files import as_path
 
 FORMATS = ("svg", "png", "pdf")
 THEME_NAMES = ("light", "dark")
@@ -232,8 +232,3 @@ def chart_format(path: Path, formats: tuple[str, ...] = FORMATS) -> str:
         endings = ", ".join(f".{name}" for name in formats)
         raise InputError(f"can't tell what to draw as {path.name!r}; end it with one of {endings}.")
     return suffix
-
-
-def check_chart_path(path: Path, formats: tuple[str, ...] = FORMATS) -> None:
-    chart_format(path, formats)
-    check_writable(path)

@@ -58,13 +58,13 @@ class Heat(Struct):
         self.gains = np.array(gains, np.int64)
         self.lengths = tables.struct.lengths
         self.coverage = Coverage(tables)
-        self.across = Axis(tables, Cell(0, 1), dtype)
-        self.down = Axis(tables, Cell(1, 0), dtype)
+        self.across = Orientation(tables, Cell(0, 1), dtype)
+        self.down = Orientation(tables, Cell(1, 0), dtype)
         self.scores = grid.plane(dtype)
         super().__init__(grid)
 
 
-class Axis(Struct):
+class Orientation(Struct):
     def __init__(self, tables: Tables, step: Cell, dtype: np.dtype) -> None:
         rules, grid = tables.rules, tables.grid
         before, onward = grid.bits_array(grid.size), grid.bits_array(grid.size)
@@ -158,13 +158,15 @@ def _add_struck_ships(
 
 
 @inlined
-def _add_runs(heat: Heat, axis: Axis, open_cells: Bits, hits: Bits, afloat: int) -> None:
-    pending, scores, remembered = hits, heat.scores, axis.memo_scores
+def _add_runs(
+    heat: Heat, direction: Orientation, open_cells: Bits, hits: Bits, afloat: int
+) -> None:
+    pending, scores, remembered = hits, heat.scores, direction.memo_scores
     while pending:
-        run, origin = _run_through(heat, axis, first(pending), open_cells, hits)
-        start = _look_up(heat, axis, run, origin, hits, afloat) * MAX_SIDE
+        run, origin = _run_through(heat, direction, first(pending), open_cells, hits)
+        start = _look_up(heat, direction, run, origin, hits, afloat) * MAX_SIDE
         for place in range(count(run)):
-            scores[origin + place * axis.step] += remembered[start + place]
+            scores[origin + place * direction.step] += remembered[start + place]
         pending = rest(pending) & ~run
 
 
@@ -193,48 +195,52 @@ def best_through_hits(heat: Heat, row: Bits, column: Bits, hits: Bits, afloat: i
 
 
 @inlined
-def _top_of_line(heat: Heat, axis: Axis, cells: Bits, hits: Bits, afloat: int) -> tuple[int, Bits]:
+def _top_of_line(
+    heat: Heat, direction: Orientation, cells: Bits, hits: Bits, afloat: int
+) -> tuple[int, Bits]:
     """The top score among `cells`, and those that have it; none unless they are in one line."""
     origin = first(cells)
-    if cells & ~axis.onward[origin]:
+    if cells & ~direction.onward[origin]:
         return 0, nothing(cells)
-    entry = _look_up(heat, axis, cells, origin, hits, afloat) * _ENTRY
-    top_cells = unfolded(axis.memo[entry + _TOP_CELLS], origin, cells)
-    return axis.memo[entry + _TOP_SCORE], top_cells
+    entry = _look_up(heat, direction, cells, origin, hits, afloat) * _ENTRY
+    top_cells = unfolded(direction.memo[entry + _TOP_CELLS], origin, cells)
+    return direction.memo[entry + _TOP_SCORE], top_cells
 
 
 @inlined
 def _run_through(
-    heat: Heat, axis: Axis, cell: int, open_cells: Bits, hits: Bits
+    heat: Heat, direction: Orientation, cell: int, open_cells: Bits, hits: Bits
 ) -> tuple[Bits, int]:
     """The unbroken stretch of a line, through `cell`, on which a ship may lie; and its start."""
     blocked = ~(open_cells | hits)
     if not heat.touching:
-        blocked |= flanking(hits, axis.step, axis.crossing_step)
-    before = axis.before[cell]
+        blocked |= flanking(hits, direction.step, direction.crossing_step)
+    before = direction.before[cell]
     obstacle = end(before & blocked)
-    origin = obstacle - 1 + axis.step if obstacle else cell - count(before) * axis.step
-    onward = axis.onward[origin]
+    origin = obstacle - 1 + direction.step if obstacle else cell - count(before) * direction.step
+    onward = direction.onward[origin]
     return onward & before_first(onward & blocked), origin
 
 
 @inlined
-def _look_up(heat: Heat, axis: Axis, run: Bits, origin: int, hits: Bits, afloat: int) -> int:
+def _look_up(
+    heat: Heat, direction: Orientation, run: Bits, origin: int, hits: Bits, afloat: int
+) -> int:
     """The run's slot in the memo, filled in if it wasn't."""
     # Folding loses nothing: with an odd stride, no two of a line's cells land on one bit.
     line = folded(run, origin) | folded(hits & run, origin + _HITS_OFFSET)
     salt = np.uint64(afloat) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (np.uint64(line) ^ salt) * np.uint64(0x9E3779B97F4A7C15)
-    slot, memo = _signed(mixed >> np.uint64(64 - _MEMO_BITS)), axis.memo
+    slot, memo = _signed(mixed >> np.uint64(64 - _MEMO_BITS)), direction.memo
     if memo[slot * _ENTRY + _LINE] != line or memo[slot * _ENTRY + _SHIPS] != afloat:
-        _remember(heat, axis, slot, line, afloat)
+        _remember(heat, direction, slot, line, afloat)
     return slot
 
 
 @routine
-def _remember(heat: Heat, axis: Axis, slot: int, line: int, afloat: int) -> None:
-    scores, start, step = axis.memo_scores, slot * MAX_SIDE, axis.step
-    like = axis.onward[0]
+def _remember(heat: Heat, direction: Orientation, slot: int, line: int, afloat: int) -> None:
+    scores, start, step = direction.memo_scores, slot * MAX_SIDE, direction.step
+    like = direction.onward[0]
     places = stride(like) - 1 if step == 1 else min(size(like) // step, MAX_SIDE)
     free = hits = 0
     for place in range(places):
@@ -248,7 +254,7 @@ def _remember(heat: Heat, axis: Axis, slot: int, line: int, afloat: int) -> None
         if score >= top_score:
             top_cells = (top_cells if score == top_score else 0) | 1 << place * step % 64
             top_score = score
-    memo, entry = axis.memo, slot * _ENTRY
+    memo, entry = direction.memo, slot * _ENTRY
     memo[entry + _LINE], memo[entry + _SHIPS] = line, afloat
     memo[entry + _TOP_SCORE], memo[entry + _TOP_CELLS] = top_score, top_cells
 

@@ -236,3 +236,18 @@ def test_two_bots_with_one_name_stay_apart(cli, folder):
     ]
     assert first["path"] != second["path"]
     assert first["mean"] != second["mean"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("bot", ["copy.py:shoot", PROGRAM])
+def test_workers_ignore_the_folders_modules_but_a_program_does_not(folder, bot):
+    shutil.copy(EXAMPLES / "bot.py", folder / "copy.py")
+    write(folder, "neighbour.py", "WIDTH = 10")
+    code = """
+        import json, sys, neighbour
+        for message in map(json.loads, sys.stdin):
+            if message["type"] == "turn":
+                print(*divmod("".join(message["board"]).index("."), neighbour.WIDTH), flush=True)
+        """
+    write(folder, "program.py", code)
+    assert len(simulate(strategy=bot, games=4, workers=2)) == 4

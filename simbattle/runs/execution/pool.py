@@ -38,8 +38,13 @@ class Pool:
         # We write here to have them end their bots, and each closes its end when it has.
         self._ending, self._workers_ending = multiprocessing.Pipe()
         self._has_user_bots = False
+        # Or a worker would take a bot's copy.py, in this folder, for Python's own module.
+        env = {} if os.environ.get("PYTHONSAFEPATH") else {"PYTHONSAFEPATH": "1"}
         self._executor = loky.ProcessPoolExecutor(
-            workers, initializer=_start_worker, initargs=(lifeline, self._workers_ending)
+            workers,
+            initializer=_start_worker,
+            initargs=(lifeline, self._workers_ending, list(env)),
+            env=env,
         )
 
     def submit(self, chunk: Chunk) -> Callable[[], Played]:
@@ -86,7 +91,7 @@ def _play(chunk: Chunk) -> Played:
     return _job.play(chunk)
 
 
-def _start_worker(lifeline: Connection, ending: Connection) -> None:
+def _start_worker(lifeline: Connection, ending: Connection, variables: list[str]) -> None:
     def leave_with_the_parent() -> None:
         wait([lifeline, ending])
         _job.end()
@@ -94,6 +99,8 @@ def _start_worker(lifeline: Connection, ending: Connection) -> None:
         wait([lifeline])  # if one worker left sooner, loky would kill the others' bots
         os._exit(0)
 
+    for variable in variables:  # which a bot mustn't inherit
+        del os.environ[variable]
     for name in ("SIGINT", "SIGHUP"):  # the parent hears these too, and stops us
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.SIG_IGN)

@@ -58,12 +58,12 @@ class Workers:
                 interruptibly(setup.bot.check, setup.rules)
 
     def compiling_ahead(
-        self, setups: Iterable[Setup], jobs: Iterable[ahead.Job]
+        self, setups: Iterable[Setup], others: Iterable[ahead.Compilation]
     ) -> AbstractContextManager[Event]:
-        """Within this the setups are played in order, and what the jobs compile is needed after."""
+        """Within this the setups are played in order, and the others are needed after."""
         if self._wanted == 1 or self._scheduler is not None:
             return nullcontext(Event())
-        return ahead.compiling(setups, jobs)
+        return ahead.compiling(setups, others)
 
     def try_out(self, setup: Setup, start: int, stop: int) -> trial.Trial | None:
         """A little of these games, from a fresh copy of a user's bot. None if that fails."""
@@ -131,12 +131,15 @@ class Workers:
             return self._elsewhere, replace(setup, bot=setup.bot.portable())
         if self._wanted and self._wanted > 1:
             self._elsewhere = self._elsewhere or Pool(self._wanted)
-        # A bot that can't travel stays here, unless workers were asked for.
-        with suppress(*([] if self._wanted else [InputError])):
-            if self._elsewhere:
-                sent = replace(setup, bot=setup.bot.portable())
-                if setup.bot.traits.fixed:  # compiled here once, not by every worker
-                    self._here.submit(Chunk(setup, 0, 0, with_cells))()
-                self._here.player.release()
-                return self._elsewhere, sent
-        return self._here, setup
+        if not self._elsewhere:
+            return self._here, setup
+        try:
+            sent = replace(setup, bot=setup.bot.portable())
+        except InputError:
+            if self._wanted:
+                raise
+            return self._here, setup  # a bot that can't travel stays, as no workers were asked for
+        if setup.bot.traits.fixed:  # compiled here once, not by every worker
+            self._here.submit(Chunk(setup, 0, 0, with_cells))()
+        self._here.player.release()
+        return self._elsewhere, sent

@@ -83,14 +83,14 @@ def test_the_view_tells_all_that_a_player_knows_and_is_read_only(folder):
 @pytest.mark.parametrize(
     ("deed", "cause"),
     [
-        ("1 / 0", "raised ZeroDivisionError at line 10 of bot.py"),
+        ("1 / 0", "shot 4: it raised ZeroDivisionError at line 10 of bot.py"),
         ("sys.exit(0)", "it exited at line 10"),
         ("os._exit(7)", "exited with status 7"),
         ("time.sleep(1000)", "no answer in 2 s"),
         ("return 'B7'", "returned 'B7'"),
         ("return 1.5, 2", "whole numbers"),
         ("return -1, 0", "off the 10x10 board"),
-        ("return 0, 0", "A1 is closed"),
+        ("return 0, 0", "shot 4: A1 is closed"),
     ],
 )
 def test_a_failing_python_bot_stops_the_run(cli, folder, deed, cause):
@@ -150,7 +150,7 @@ def test_a_failure_in_a_worker_gives_a_replay_command_that_works(cli, folder):
     command = "run --board 9x8 --touching --seed 5 --games 500 --workers 2 --strategy"
     _, error = finish(start(command, "my bot.py:bad"), status=1)
     assert all_end(set(map(int, (folder / "pids").read_text().split())))
-    message, hint = error.strip().split("\n")[-2:]
+    message, hint = error[error.index("Error: ") :].split("\n")[:2]
     replayed = cli(*shlex.split(hint.partition("simbattle ")[2]), status=1)
     assert message in replayed.err
     assert "The bot failed after" in replayed.out

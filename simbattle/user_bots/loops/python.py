@@ -1,7 +1,6 @@
 """A Python bot of any kind, played in this process."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 from simbattle.errors import BotError
@@ -27,22 +26,19 @@ class PythonLoop:
     def make_bot(self) -> None:
         """A batched class is made once, and that is part of its start-up."""
         if isinstance(self._loop, BatchedLoop):
-            with _calling_the_bot():
-                self._loop.make_bot()
+            _run_bots_code(self._loop.make_bot)
 
     def play(self, start: int, stop: int) -> None:
-        with _calling_the_bot():
-            self._loop.play(start, stop)
+        _run_bots_code(self._loop.play, start, stop)
 
     def close(self) -> None:
         """It holds nothing that needs releasing."""
 
 
-@contextmanager
-def _calling_the_bot() -> Iterator[None]:
+def _run_bots_code(step: Callable[..., None], *arguments: int) -> None:
     try:
         with globals_kept():
-            yield
+            step(*arguments)
     except KeyboardInterrupt:
         raise
     except BaseException as error:

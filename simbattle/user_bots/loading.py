@@ -105,4 +105,5 @@ def describe(error: BaseException) -> str:
         return f"it exited{place}."
     if isinstance(error, InputError) and not theirs:
         return str(error)
-    return f"it raised {type(error).__name__}{place}: {' '.join(str(error).split())}"
+    raised, message = f"it raised {type(error).__name__}{place}", " ".join(str(error).split())
+    return f"{raised}: {message}" if message else f"{raised}."

@@ -150,7 +150,9 @@ def test_a_failure_in_a_worker_gives_a_replay_command_that_works(cli, folder):
     command = "run --board 9x8 --touching --seed 5 --games 500 --workers 2 --strategy"
     _, error = finish(start(command, "my bot.py:bad"), status=1)
     assert all_end(set(map(int, (folder / "pids").read_text().split())))
-    message, hint = error[error.index("Error: ") :].split("\n")[:2]
+    message, kept, hint = error.strip().split("\n")[-3:]
+    assert message.endswith("it raised AssertionError at line 5 of my bot.py.")
+    assert "--reuse" in kept
     replayed = cli(*shlex.split(hint.partition("simbattle ")[2]), status=1)
     assert message in replayed.err
     assert "The bot failed after" in replayed.out

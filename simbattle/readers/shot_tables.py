@@ -1,7 +1,7 @@
 """Anyone's table of shot counts: a CSV or parquet file, or a DataFrame."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -20,7 +20,7 @@ _MEGABYTES = 200
 _NAMING = ("strategy", "player")
 _COUNTING = ("frequency", "freq", "games", "count", "n")
 _SHARING = ("share", "finished", "probability", "percent", "proportion")
-_TOTAL = re.compile(r"(?i)(.*\s)?(sub-?)?totals?:?|sum:?")
+_TOTAL = re.compile(r"(?m)(?:\b(?:sub)?totals?|^sum):?$")
 _SUMMARY = re.compile(r"(?i)(mean|average|avg|median|min|max|sd|all|count)\W*")
 
 
@@ -73,12 +73,10 @@ def shot_counts(table: Any, source: str, by: str | None) -> list[ShotCounts]:
             raise InputError(
                 f"{source}: {unknown_name('column', needed, filter(None, table.keys))}"
             )
-    series: dict[tuple[str, str], Counter[int]] = {}
+    series, stem = defaultdict[tuple[str, str], Counter[int]](Counter), Path(source).stem
     try:
         for rules, name, shots, games in _games(table, naming):
-            if (key := (rules, name or Path(source).stem)) not in series:
-                series[key] = Counter()
-            series[key][shots] += games
+            series[rules, name or stem][shots] += games
     except LineError as error:
         raise InputError(f"{source}, {str(error).replace('line', unit, 1)}") from None
     if not series:
@@ -103,13 +101,13 @@ def _games(table: Table, naming: str) -> Iterator[tuple[str, str, int, int]]:
                 number, "this stands above the header. If it is a title, start it with #."
             )
     counting, sharing = _first(table.keys, *_COUNTING), _first(table.keys, *_SHARING)
-    counts, series, labels, total = list[int](), dict[str, int](), Counter[str](), 0
+    counts, series, labels, total = list[int](), dict[str, int](), list[str](), 0
     is_rising = True
     for at, keys, fields in table.rows:
-        if not any(fields) or any(map(_TOTAL.fullmatch, fields[:2])):
+        if not any(fields) or _TOTAL.search("\n".join(fields[:2]).lower()):
             continue
         number, label, row = at, fields[0], dict(zip(keys, fields, strict=False))
-        if any(fields[len(keys) :]):
+        if len(fields) > len(keys) and any(fields[len(keys) :]):
             raise LineError(number, "this row has more fields than the header names.")
         if sharing and not counting and re.search(r"[0-9][.,e%]", row.get(sharing, "")):
             raise LineError(
@@ -121,12 +119,12 @@ def _games(table: Table, naming: str) -> Iterator[tuple[str, str, int, int]]:
         counts.append(_whole(number, counting, row, 0, MOST_GAMES) if counting else 1)
         is_rising &= shots > series.get(name, 0)
         series[name] = shots
-        labels[label] += 1
+        labels.append(label)
         total += shots
         if counts[-1]:
             yield row.get("rules", ""), name, shots, counts[-1]
     is_sum = len(counts) > 3 and 2 * shots == total and not counting
-    if is_sum or (len(counts) > 1 and _SUMMARY.fullmatch(label) and labels[label] == 1):
+    if is_sum or (len(counts) > 1 and _SUMMARY.fullmatch(label) and labels.count(label) == 1):
         reason = "this could be a game, or sum up the rows above. If it is a game, move it up."
         raise LineError(number, reason)
     others = set(table.keys) - {"", "shots", "rules", naming, counting, *_NAMING, *_SHARING}

@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
+from simbattle.errors import InputError
 from simbattle.readers.lines import LineError, is_comment, numbered_lines
 
 SEPARATORS = "\t;|,"
@@ -52,6 +53,16 @@ def as_whole(field: str) -> int | None:
         r"(?i)-?[0-9]{1,15}([.,](?![0-9]{3}$)[0-9]*)?(e[-+]?[0-9]{1,2})?", field
     )
     return int(value) if is_number and (value := float(field.replace(",", "."))) % 1 == 0 else None
+
+
+def by_axes(coordinates: str | None) -> str:
+    """The `coordinates` for an x and a y, whose keys have settled the order."""
+    if coordinates is None:
+        raise InputError(
+            "the rows and columns could count from 0 or from 1, with A1 as 0,0 or as 1,1. Say "
+            'which with `coordinates="xy0"` or `coordinates="xy1"`.'
+        )
+    return f"xy{coordinates[-1]}"
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -98,10 +109,11 @@ def rows_under(
     try:
         for fields in reader:
             joined = "".join(fields)
-            if not _HAS_DIGIT(joined) and is_header(again := list(map(as_key, fields))):
+            has_digit = _HAS_DIGIT(joined)
+            if not has_digit and is_header(again := list(map(as_key, fields))):
                 keys = again if len(again) >= len(keys) else keys
-            elif _HAS_CONTENT(joined):
-                yield Row(number, keys, [field.strip() for field in fields])
+            elif has_digit or _HAS_CONTENT(joined):
+                yield Row(number, keys, list(map(str.strip, fields)))
             else:
                 yield Row(number, keys, [])
             start, number = number, header + reader.line_num + 1

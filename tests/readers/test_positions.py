@@ -179,7 +179,7 @@ def test_a_log_of_two_players_needs_a_choice(text):
         json.dumps([{"result": r, "cell": c} for c, r in map(str.split, SEEN.split(", "))]),
         "turn,cell,result\n#REF!,E5,miss\n2,B2,hit\n3,B3,sunk\n4,D1,hit",
         "#REF!,E5,miss\n#REF!,B2,hit\n#REF!,B3,sunk\n#REF!,D1,hit",
-        "sep=;\nMy game;;\n;;\nrow;col;Result\n5;5;miss\n2;2;hit\n;;\n3;2;sunk\n1;4;hit",
+        "sep=;\nMy game;;\n;;\nrow;col;Result\n5.0;5;miss\n2;2;hit\n;;\n3;2;sunk\n1;4;hit",
         "shot,cell,result,sunk\n1,E5,miss,no\n2,B2,hit,no\n3,B3,hit,yes\n4,D1,hit,no",
     ],
 )
@@ -204,6 +204,7 @@ def test_tables(text):
         ("shot1,result1,shot2,result2\nE5,miss,A1,hit", "'1' and of '2'"),
         ("Ann,Bo\nE5 miss,A1 hit\nE6 miss,A2 hit", "one player's shots, or two players'"),
         ("cell,result,a,b\nB2,miss,C3,hit", "line 2: 'hit' under 'b'"),
+        ("row,col,result\n1,2,hit", "could count from 0 or from 1"),
         ("cell,result\nB2,hit\n,miss", "line 3"),
         ("A1 miss\ncell,result\nB2,hit", "line 1: .* above the table's header"),
         ("1,B2,miss,E5,hit\n2,D3,hit,E6,miss", "one player's shots, or two players'"),

@@ -11,7 +11,7 @@ from simbattle.game.cells import BETWEEN, COLUMN_LETTERS, LETTER, NUMBER, Cell, 
 from simbattle.game.layouts import DASH_PATTERN
 from simbattle.game.rules import Rules
 from simbattle.readers.lines import read_cell
-from simbattle.readers.tables import as_whole
+from simbattle.readers.tables import as_whole, by_axes
 
 
 class Direction(NamedTuple):
@@ -188,9 +188,7 @@ class WordReader:
             if x.isalpha() != y.isalpha() and len(letter := max(x, y)) == 1:
                 words.append(self._cell(f"{letter}{_whole(min(x, y))}"))
             else:
-                words.append(
-                    self.cell(_whole(x), _whole(y), coordinates and f"xy{coordinates[-1]}")
-                )
+                words.append(self.cell(_whole(x), _whole(y), by_axes(coordinates)))
         return words
 
     def _is_all_cells(self, field: str) -> bool:

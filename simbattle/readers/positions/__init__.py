@@ -21,7 +21,7 @@ from simbattle.readers.positions.logs import (
     prefixed_entry,
     table_entries,
 )
-from simbattle.readers.tables import find_table
+from simbattle.readers.tables import by_axes, find_table
 
 EXAMPLE = "E5 miss, C3 2, F6 hit, F7 sunk 2"
 _GAP = r"""(?:\s[-–—]\s|->|[\s,;:=|"'()\[\]!→])++"""
@@ -51,8 +51,8 @@ def parse_position(
     given, pattern, shots = parse_marks(marks), _shot_pattern(rules), list[Shot]()
     if (rows := _table_rows(text)) is not None:
         entries = list(table_entries(rows, rules))
-        if coordinates and all(entry.shots.startswith(BY_AXES) for entry in entries):
-            coordinates = f"xy{coordinates[-1]}"
+        if any(BY_AXES.match(entry.shots) for entry in entries):
+            coordinates = by_axes(coordinates)
     elif is_grid(text, rules, given):
         return drawn_shots(text, rules, given)
     else:

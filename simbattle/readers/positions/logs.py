@@ -11,7 +11,7 @@ from simbattle.readers.lines import LineError
 from simbattle.readers.tables import as_whole
 
 RESULT = r"(?:hit|miss|water|sunk)\b"
-BY_AXES = "( "  # starts a cell that was given as x and y, in columns of those names
+BY_AXES = re.compile(r"\[ [0-9]+ [0-9]+\]")  # a cell from the columns x and y
 _COLUMN = re.compile(
     r"(?:(.+?)_)??(?:(?P<cell>cell|shot|square|target|guess|position|coord(?:inate)?s?)"
     r"|(?P<x>x|col|column)|(?P<y>y|row)|(?P<result>result|outcome|answer|response)"
@@ -73,6 +73,7 @@ def table_entries(rows: list[tuple[int, Record]], rules: Rules) -> Iterator[Entr
             elif found := known.get(key):
                 owner = key.replace(found[found.lastgroup or 0], "", 1).strip("_") or "own"
                 shot = shots.setdefault(owner if has_owners else "", {})
+                field = field if as_whole(field) is None else str(as_whole(field))
                 shot[found.lastgroup] = f"{shot.get(found.lastgroup, '')} {field}".strip()
             elif key in naming:
                 player.append(f"game {field}" if key.startswith("game") else field)
@@ -108,7 +109,7 @@ def _shot_text(shot: dict[str | None, str], rules: Rules) -> str:
     if result.lower() == "sunk" or (result.lower() == "hit" and rules.named_hits):
         result += " " + shot.get("length", shot.get("ship", ""))
     number = shot.get("number", "") if rules.shows_numbers else ""
-    cell = shot.get("cell") or f"{BY_AXES}{shot.get('x', '?')} {shot.get('y', '?')})"
+    cell = shot.get("cell") or f"[ {shot.get('x', '?')} {shot.get('y', '?')}]"
     return f"{cell} {result} {number}"
 
 

@@ -17,8 +17,8 @@ def upgrade(monkeypatch):
     def reworded(row):
         return {"new": 1.5} | row | ({"finding": "reworded"} if "finding" in row else {})
 
-    def later_tables(outcome):
-        for kind, rules, table in tables(outcome):
+    def later_tables(findings):
+        for kind, rules, table in tables(findings):
             rows = list(map(reworded, reversed(table.rows)))
             yield kind, rules, replace(table, title="Reworded", rows=rows)
         yield "endings", "", Table("New", [{"figure": 1}])

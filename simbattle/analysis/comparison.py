@@ -112,15 +112,13 @@ def _side_by_side(a: Summary, b: Summary) -> Iterator[tuple[NDArray, NDArray]]:
     return zip(a.games.first(games).shots(), b.games.first(games).shots(), strict=True)
 
 
-def match_odds(
-    a: Summary, b: Summary, shoot_again: bool | None = None
-) -> tuple[Estimate, Estimate]:
-    """a's chance of winning when it starts, and when b does. By default, as the rules shoot."""
+def match_odds(a: Summary, b: Summary) -> tuple[Estimate, Estimate]:
+    """a's chance of winning when it starts, and when b does."""
 
     def starting(one: Summary, other: Summary) -> Estimate:
         lowest = one.histogram.lowest, other.histogram.lowest
         games = ((x - lowest[0], y - lowest[1]) for x, y in _side_by_side(one, other))
-        return win_chance(one.turns(shoot_again), other.turns(shoot_again), games)
+        return win_chance(one.turns, other.turns, games)
 
     lost = starting(b, a)
     return starting(a, b), Estimate(1 - lost.value, 1 - lost.high, 1 - lost.low)

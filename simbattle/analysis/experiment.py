@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from simbattle.analysis.claims import Check, Claim
 from simbattle.analysis.comparison import Comparison, Pair
-from simbattle.analysis.settling import Until, settle
-from simbattle.analysis.summary import MOST_ADJUSTED_UNASKED, Questions, Summary, compile_luck
+from simbattle.analysis.settling import StopRule, settle
+from simbattle.analysis.summary import MOST_ADJUSTED_UNASKED, Summary, SummaryOptions, compile_luck
 from simbattle.runs.runner import Runner
 from simbattle.runs.setup import Run, Setup
 
@@ -36,21 +36,26 @@ class Section:
     description: str = ""
     swept: str = ""
     points: tuple[SweepPoint, ...] = ()
-    asked: Questions = field(default_factory=Questions)
+    asked: SummaryOptions = field(default_factory=SummaryOptions)
     baseline: str | None = None
-    looks: dict[str, dict[str, Any]] = field(default_factory=dict)
+    chart_options: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The keywords for each kind of chart, and under "" those for all of them."""
     typed: dict[str, str] = field(default_factory=dict)
     """How the user spelt a strategy, by its label."""
     leads: bool = False
     """Whether it opens by saying which strategy is better."""
-    until: Until = field(default_factory=Until)
+    until: StopRule = field(default_factory=StopRule)
     hide: int | None = None
     """The games for a search for each strategy's hardest fleets, if not the usual number."""
 
     @property
     def runs(self) -> list[Run]:
         return [run for group in self.groups for run in group]
+
+    @property
+    def searches(self) -> bool:
+        """Whether it looks for each strategy's hardest fleets."""
+        return "hardest" in self.tables + self.charts
 
     def adjusts(self, group: list[Run]) -> bool:
         """One slow bot decides for its group, so that all are ranked on one footing."""
@@ -90,7 +95,7 @@ class Experiment:
             found.update(*joining)
         return found
 
-    def asked_of(self, group: list[Run], asked: Questions) -> Questions:
+    def asked_of(self, group: list[Run], asked: SummaryOptions) -> SummaryOptions:
         """The same games have one mean throughout, unless a section says otherwise."""
         if asked.adjust is None and _games_of(group) & self._adjusted:
             return replace(asked, adjust=True)
@@ -102,7 +107,7 @@ def _games_of(runs: Iterable[Run]) -> set[tuple[Setup, int]]:
 
 
 @dataclass(frozen=True)
-class SectionOutcome:
+class SectionFindings:
     section: Section
     summaries: dict[Run, Summary]
     """By the run that was asked for, which may have stopped early."""
@@ -117,6 +122,16 @@ class SectionOutcome:
     def comparisons(self) -> list[Comparison]:
         groups = ([self.summaries[run] for run in group] for group in self.section.groups)
         return list(self.settled or (Comparison(group, self.section.baseline) for group in groups))
+
+    def by_rule_set(self) -> list["SectionFindings"]:
+        return [
+            SectionFindings(
+                replace(self.section, groups=[group]),
+                {run: self.summaries[run] for run in group},
+                [comparison],
+            )
+            for group, comparison in zip(self.section.groups, self.comparisons, strict=True)
+        ]
 
     @property
     def is_precise(self) -> bool:
@@ -137,42 +152,42 @@ class SectionOutcome:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Findings:
     experiment: Experiment
     checks: list[Check]
-    sections: list[SectionOutcome]
+    sections: list[SectionFindings]
 
     @property
     def ok(self) -> bool:
         return all(check.ok for check in self.checks)
 
 
-def run_experiment(experiment: Experiment, runner: Runner) -> Outcome:
+def run_experiment(experiment: Experiment, runner: Runner) -> Findings:
     whole = [claim.run for claim in experiment.claims]
     whole += [run for section in experiment.sections if not section.until for run in section.runs]
     with _compiling_ahead(experiment, runner) as has_worker:
         games = dict(zip(whole, runner.play(whole), strict=True))
-        sections = [_outcome_of(each, experiment, runner) for each in experiment.sections]
+        sections = [_findings_of(each, experiment, runner) for each in experiment.sections]
         if has_worker.is_set():  # figures are lazy, and it may still be compiling for the luck
             for summary in (summary for each in sections for summary in each.runs):
                 _ = summary.adjusted
     shown = {(s.run.setup, s.run.games): s for each in sections for s in each.runs}
 
     def summary_for(claim: Claim) -> Summary:
-        run, asked = claim.run, Questions(claim.adjust)
+        run, asked = claim.run, SummaryOptions(claim.adjust)
         if claim.adjust is None and (run.setup, run.games) in shown:
             return shown[run.setup, run.games]
         return Summary(games[run], experiment.asked_of([run], asked))
 
     checks = [Check(claim, summary_for(claim)) for claim in experiment.claims]
-    return Outcome(experiment, checks, sections)
+    return Findings(experiment, checks, sections)
 
 
-def run_section(section: Section, runner: Runner) -> SectionOutcome:
+def run_section(section: Section, runner: Runner) -> SectionFindings:
     return run_experiment(Experiment("", [section]), runner).sections[0]
 
 
-def _outcome_of(section: Section, experiment: Experiment, runner: Runner) -> SectionOutcome:
+def _findings_of(section: Section, experiment: Experiment, runner: Runner) -> SectionFindings:
     settled, found = [], []
     for group in section.groups:
         asked = experiment.asked_of(group, section.asked)
@@ -182,14 +197,14 @@ def _outcome_of(section: Section, experiment: Experiment, runner: Runner) -> Sec
         else:
             found += [Summary(games, asked) for games in runner.play(group)]
     summaries, hardest = dict(zip(section.runs, found, strict=True)), {}
-    if "hardest" in section.tables + section.charts:
+    if section.searches:
         from simbattle.analysis.hardest import budget_for, search
 
         hardest = {
             run: search(usual, budget_for(run.setup, section.hide), runner)
             for run, usual in summaries.items()
         }
-    return SectionOutcome(section, summaries, settled, hardest)
+    return SectionFindings(section, summaries, settled, hardest)
 
 
 def _compiling_ahead(experiment: Experiment, runner: Runner) -> AbstractContextManager[Event]:

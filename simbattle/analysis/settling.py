@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from simbattle.analysis import stopping
 from simbattle.analysis.comparison import Comparison, Pair
 from simbattle.analysis.measure import Measure
-from simbattle.analysis.summary import Questions, Summary
+from simbattle.analysis.summary import Summary, SummaryOptions
 from simbattle.errors import InputError, real_number, switch
 from simbattle.game.rules import DEFAULT_GAMES
 from simbattle.runs.runner import Runner
@@ -16,7 +16,7 @@ _NEGLIGIBLE = 0.25  # of an interval; taking that away would narrow it by 3%
 
 
 @dataclass(frozen=True)
-class Until:
+class StopRule:
     """When to stop short of the most games allowed."""
 
     precision: float | None = None
@@ -30,7 +30,7 @@ class Until:
             real_number("`precision`", self.precision, 1e-6, 1000)
         switch("`until_decided`", self.until_decided)
         real_number("`margin`", self.margin, 0, 1000)
-        if self.margin != Until.margin and not self.until_decided:
+        if self.margin != StopRule.margin and not self.until_decided:
             raise InputError("`margin` is for `until_decided=True`; add that, or leave it out.")
 
     def __bool__(self) -> bool:
@@ -56,7 +56,7 @@ class Until:
 
 
 def settle(
-    runs: list[Run], asked: Questions, until: Until, baseline: str | None, runner: Runner
+    runs: list[Run], asked: SummaryOptions, until: StopRule, baseline: str | None, runner: Runner
 ) -> Comparison:
     """Each run plays on while its mean or one of its pairs is unsettled, up to its games."""
     margin = until.margin if until.until_decided else None

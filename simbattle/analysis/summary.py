@@ -24,7 +24,7 @@ MOST_ADJUSTED_UNASKED = 200_000
 
 
 @dataclass(frozen=True)
-class Questions:
+class SummaryOptions:
     """What is asked of games, beyond their plain figures."""
 
     adjust: bool | None = None
@@ -57,7 +57,7 @@ class Summary(Measure):
     """Each figure is worked out when it is first asked for."""
 
     games: Games
-    asked: Questions = Questions()
+    asked: SummaryOptions = SummaryOptions()
     known_luck: NDArray | None = None
     """The `luck` of its first games, where a shorter run has worked that out."""
     is_watched: bool = False
@@ -143,9 +143,9 @@ class Summary(Measure):
         luck = self.luck[:games] if self.takes_out_luck else None
         return replace(self, games=self.games.first(games), known_luck=luck)
 
-    def turns(self, shoot_again: bool | None = None) -> Histogram:
-        """By default, as the rules shoot."""
-        return self.histogram.shifted(self.run.setup.turns_less_shots(shoot_again))
+    @property
+    def turns(self) -> Histogram:
+        return self.histogram.shifted(self.run.setup.turns_less_shots())
 
     @property
     def limit(self) -> int | None:

@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Dial:
+class OptionRange:
     """An option, and the values that it may take: from `low` to `high`, to so many decimals."""
 
     option: str
@@ -44,7 +44,7 @@ class Dial:
 class Tuning:
     """`tuned` and `opponent` are on the seed after the search's, whose games it has not seen."""
 
-    dial: Dial
+    option_range: OptionRange
     target: float
     searched: Run
     """The games of the last search."""
@@ -64,7 +64,7 @@ class Tuning:
         return self.reached.holds(self.target)
 
     def to_dict(self) -> dict[str, Any]:
-        found: dict[str, Any] = {"option": self.dial.option, "value": self.value}
+        found: dict[str, Any] = {"option": self.option_range.option, "value": self.value}
         if self.opponent:
             win = {"against": self.opponent.label, "chance": self.reached.value}
             found["win"] = win | {"ci95": self.reached.ci95}
@@ -76,8 +76,8 @@ def _response(summary: Summary, opponent: Summary | None) -> Estimate:
     return overall_odds(summary, opponent) if opponent else summary.headline
 
 
-def _with_value(run: Run, dial: Dial, step: int) -> Run:
-    bot = run.setup.bot.with_option(dial.option, dial.value(step))
+def _with_value(run: Run, option_range: OptionRange, step: int) -> Run:
+    bot = run.setup.bot.with_option(option_range.option, option_range.value(step))
     return Run(replace(run.setup, bot=bot), bot.spec, run.games)
 
 
@@ -86,19 +86,19 @@ def _later(run: Run, seeds: int, times_the_games: int = 1) -> Run:
     return Run(replace(run.setup, seed=seed), run.label, run.games * times_the_games)
 
 
-class _Search:
+class _Responses:
     """The responses to some of a dial's steps, all on the same games."""
 
     def __init__(
-        self, run: Run, dial: Dial, target: float, opponent: Run | None, play: Play
+        self, run: Run, option_range: OptionRange, target: float, opponent: Run | None, play: Play
     ) -> None:
-        self.run, self._dial, self._target, self._play = run, dial, target, play
+        self.run, self._option_range, self._target, self._play = run, option_range, target, play
         self._rival = play(opponent) if opponent else None
         self.tried: dict[int, Estimate] = {}
 
     def at(self, step: int) -> Estimate:
         if step not in self.tried:
-            summary = self._play(_with_value(self.run, self._dial, step))
+            summary = self._play(_with_value(self.run, self._option_range, step))
             self.tried[step] = _response(summary, self._rival)
         return self.tried[step]
 
@@ -119,33 +119,49 @@ class _Search:
 
 
 def tune(
-    run: Run, dial: Dial, target: float, opponent: Run | None, try_out: Play, keep: Play
+    run: Run,
+    option_range: OptionRange,
+    target: float,
+    opponent: Run | None,
+    try_out: Play,
+    keep: Play,
 ) -> Tuning:
     """Scan, bisect and confirm; and where noise misled the search, search again with more games.
 
     `try_out` plays a search's games, and `keep` those that confirm it.
     """
-    scan = sorted({round(part * dial.steps / _SCAN_STEPS) for part in range(_SCAN_STEPS + 1)})
+    scan = sorted(
+        {round(part * option_range.steps / _SCAN_STEPS) for part in range(_SCAN_STEPS + 1)}
+    )
     for end in (scan[0], scan[-1]):  # a range that the bot refuses is refused before any game
-        _with_value(run, dial, end)
-    runs = len(scan) + math.ceil(math.log2(max(dial.steps / _SCAN_STEPS, 1))) + 1
-    _log.info("Playing up to %d runs, each with another %s...", runs, dial.option)
-    search = _Search(run, dial, target, opponent, try_out)
+        _with_value(run, option_range, end)
+    runs = len(scan) + math.ceil(math.log2(max(option_range.steps / _SCAN_STEPS, 1))) + 1
+    _log.info("Playing up to %d runs, each with another %s...", runs, option_range.option)
+    search = _Responses(run, option_range, target, opponent, try_out)
     scanned = list(map(search.at, scan))
     least, most = min(scanned), max(scanned)
     if not least.low <= target <= most.high:
         goal = f"win {target:g} of its matches" if opponent else f"average {target:g} shots"
         raise InputError(
-            f"{run.label} can't {goal} under {run.rules_name}: {dial.option} takes it from "
+            f"{run.label} can't {goal} under {run.rules_name}: {option_range.option} takes it from "
             f"{least.text()} to {most.text()}. Choose a target in that range."
         )
     for seeds in range(1, _ROUNDS + 1):
         step = search.nearest(scan)
-        tuned = keep(_later(_with_value(run, dial, step), seeds))
+        tuned = keep(_later(_with_value(run, option_range, step), seeds))
         rival = keep(_later(opponent, seeds)) if opponent else None
-        tried = {dial.value(each): response for each, response in sorted(search.tried.items())}
+        tried = {
+            option_range.value(each): response for each, response in sorted(search.tried.items())
+        }
         found = Tuning(
-            dial, target, search.run, tried, _is_monotone(scanned), dial.value(step), tuned, rival
+            option_range,
+            target,
+            search.run,
+            tried,
+            _is_monotone(scanned),
+            option_range.value(step),
+            tuned,
+            rival,
         )
         falls_between_steps = not search.at(step).holds(target)
         if found.ok or falls_between_steps or seeds == _ROUNDS:
@@ -153,7 +169,9 @@ def tune(
         _log.info("%s gave %s on fresh games; searching on...", tuned.label, found.reached.text())
         scan = sorted(sorted(scan, key=lambda each: abs(each - step))[:3])
         rival_run = opponent and _later(opponent, seeds, _MORE_GAMES)
-        search = _Search(_later(run, seeds, _MORE_GAMES), dial, target, rival_run, try_out)
+        search = _Responses(
+            _later(run, seeds, _MORE_GAMES), option_range, target, rival_run, try_out
+        )
     return found
 
 

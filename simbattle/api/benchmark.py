@@ -13,8 +13,8 @@ from simbattle.bots.built_in import BuiltIn
 from simbattle.bots.registry import BOTS, TYPICAL_BOT, bench_preset
 from simbattle.errors import real_number, whole_number
 from simbattle.files.outputs import SealedOutput
-from simbattle.reports.benchmark import benchmark_tables
 from simbattle.reports.report import Part
+from simbattle.reports.subjects.benchmark import benchmark_tables
 from simbattle.runs import migrate
 from simbattle.runs.execution.pool import usable_cores
 from simbattle.runs.execution.workers import MAX_WORKERS

@@ -8,14 +8,14 @@ from pydantic import BaseModel
 
 from simbattle.analysis.experiment import Experiment
 from simbattle.errors import InputError, located
-from simbattle.reports.charts.look import Look
+from simbattle.reports.charts.options import ChartOptions
 
 Beside = Callable[[str], Path]
 """Finds a file that the experiment names."""
 
 
 class _SharedKeys(BaseModel):
-    """`Look` judges their values."""
+    """`ChartOptions` judges their values."""
 
     size: Any = None
     dpi: Any = None
@@ -35,7 +35,7 @@ class _SharedKeys(BaseModel):
             from matplotlib.style import library
 
             choices["style"] = self.style if self.style in library else beside(self.style)
-        return Look(title=title, **choices).given
+        return ChartOptions(title=title, **choices).given
 
 
 class ManyChartsKeys(_SharedKeys):
@@ -55,28 +55,32 @@ class OneChartKeys(_SharedKeys):
         return self._choices(self.title, beside)
 
 
-def section_looks(
+def section_chart_options(
     section: ManyChartsKeys,
     charts: Sequence[OneChartKeys],
     rule_labels: dict[str, str],
     beside: Beside,
 ) -> dict[str, dict[str, Any]]:
     """The choices for each kind of chart, and under "" those for all of them."""
-    looks = {"": Look(labels=rule_labels).overridden_by(Look(**section.choices(beside))).given}
+    chart_options = {
+        "": ChartOptions(labels=rule_labels)
+        .overridden_by(ChartOptions(**section.choices(beside)))
+        .given
+    }
     for chart in charts:
         kind = chart.kind.strip().lower().replace("_", "-")
         with located(f"chart {kind!r}"):
-            if looks.setdefault(kind, choices := chart.choices(beside)) != choices:
+            if chart_options.setdefault(kind, choices := chart.choices(beside)) != choices:
                 raise InputError("a section has one of each kind; give the other its own section.")
-    return looks
+    return chart_options
 
 
-def check_names(experiment: Experiment, look: Look) -> None:
+def check_names(experiment: Experiment, chart_options: ChartOptions) -> None:
     """Refuse, before any game is played, a label or a colour for something that isn't there."""
     known = [name for run in experiment.runs for name in (run.label, run.rules_name)]
     known += [name for s in experiment.sections for point in s.points for name in point.series]
     known += [text.strip() for text in experiment.typed.values()]
-    look.check_names(known)
+    chart_options.check_names(known)
     for section in experiment.sections:
-        for choices in section.looks.values():
-            Look(**choices).check_names(known)
+        for choices in section.chart_options.values():
+            ChartOptions(**choices).check_names(known)

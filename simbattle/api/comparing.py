@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from simbattle.analysis.experiment import Experiment, Section
-from simbattle.analysis.settling import Until
-from simbattle.analysis.summary import Questions
+from simbattle.analysis.settling import StopRule
+from simbattle.analysis.summary import SummaryOptions
 from simbattle.api.experiments import ReportResult, carry_out
 from simbattle.api.grouping import grouped
 from simbattle.api.names import table_format
@@ -18,41 +18,43 @@ from simbattle.bots.registry import distinct_levels
 from simbattle.bots.strategy import told_apart
 from simbattle.errors import InputError, some_text, unknown_name
 from simbattle.files import digest, slug
-from simbattle.reports.charts.look import Look
+from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.folder.contents import GAMES
-from simbattle.reports.table_kinds import briefly, closest_pairs, ranking
+from simbattle.reports.kinds import differences, ranking
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run, Setup
-from simbattle.runs.storage.store import Related
+from simbattle.runs.storage.store import OtherFolders
 from simbattle.user_bots.forms.absent import AbsentBot
 from simbattle.user_bots.parsing import parse_strategy
 
 _TABLES = ("ranking", "differences", "matches")
 _CHARTS = ("distribution", "finished", "differences", "matches")
-_MORE_CHARTS = ("means", "precision", "fleets", "first-shot", "hit-rate")
 
 
 class CompareResult(ReportResult):
     def to_dict(self) -> dict[str, Any]:
-        [section] = self.outcome.sections
+        [section] = self.findings.sections
         return section.comparisons[0].to_dict() | extras(section) | self._written()
 
     @property
     def runs(self) -> dict[str, RunResult]:
         """Each strategy's games, by its label."""
-        return {summary.label: RunResult(summary) for summary in self.outcome.sections[0].runs}
+        return {summary.label: RunResult(summary) for summary in self.findings.sections[0].runs}
 
     def text(self, format: str = "text") -> str:
         """As text it is brief; the other formats and the report have every table in full."""
         if table_format(format) != "text":
             return super().text(format)
-        [part], [section] = self._parts(), self.outcome.sections
-        brief = {"ranking": briefly(ranking(section)), "differences": closest_pairs(section)}
+        [part], [section] = self._parts(), self.findings.sections
+        brief = {
+            "ranking": ranking.briefly(ranking.table(section)),
+            "differences": differences.closest_pairs(section),
+        }
         tables = brief | {name: t for name, t in part.tables.items() if name not in _TABLES}
         return self._printed([replace(part, tables=tables)], "text")
 
     def _charts(self) -> Charts:
-        return charts_of(self.outcome.sections[0], _CHARTS + _MORE_CHARTS)
+        return charts_of(self.findings.sections[0])
 
 
 @grouped
@@ -61,13 +63,13 @@ def compare(
     *,
     rule_options: RuleOptions,
     games: int | None = None,
-    until: Until,
+    until: StopRule,
     game_options: GameOptions,
     label: Sequence[str] = (),
     baseline: object = None,
-    asked: Questions,
+    asked: SummaryOptions,
     out: Out = None,
-    look: Look,
+    chart_options: ChartOptions,
     playing: PlayOptions,
 ) -> CompareResult:
     """Play strategies on the same fleets, and say which is better. By default, the levels.
@@ -116,11 +118,13 @@ def compare(
             raise InputError(
                 f"playing again would replace {path}. Copy it, or choose another `out`."
             )
-    related = Related(f"{stem}_*/{GAMES}", same_bots=True) if out is True else None
-    return CompareResult(*carry_out(experiment, folder, look, playing, related, saved.values()))
+    related = OtherFolders(f"{stem}_*/{GAMES}", same_bots=True) if out is True else None
+    return CompareResult(
+        *carry_out(experiment, folder, chart_options, playing, related, saved.values())
+    )
 
 
-def _as_played(entry: object, place: int, asked: Questions) -> Games:
+def _as_played(entry: object, place: int, asked: SummaryOptions) -> Games:
     """A user's bot may have changed since, so its games stand for no bot that is at hand."""
     games = played_games(entry)
     setup, name = games.run.setup, str(games.source.path or games.run.label)
@@ -154,7 +158,7 @@ def _runs(
     saved: dict[int, Games],
     rule_options: RuleOptions,
     games: int | None,
-    until: Until,
+    until: StopRule,
     options: GameOptions,
 ) -> list[Run]:
     model = next((each.run.setup for each in saved.values()), None)

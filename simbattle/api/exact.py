@@ -18,9 +18,9 @@ from simbattle.game.rules import Rules
 from simbattle.game.view import Shot, View
 from simbattle.readers.positions import parse_position
 from simbattle.readers.text_files import read_text
-from simbattle.reports.charts.look import Look
-from simbattle.reports.odds import odds_chart, odds_table
+from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.report import Part
+from simbattle.reports.subjects.odds import odds_chart, odds_table
 from simbattle.reports.tables import Table
 from simbattle.runs.execution.executors import interruptibly
 from simbattle.runs.setup import check_seed
@@ -56,8 +56,8 @@ class CountResult(Result):
 
 
 class OddsResult(Result):
-    def __init__(self, position: Position, look: Look) -> None:
-        self.position, self.look = position, look
+    def __init__(self, position: Position, chart_options: ChartOptions) -> None:
+        self.position, self.chart_options = position, chart_options
         self.path: Path | None = None
         self.data_path: Path | None = None
 
@@ -92,7 +92,7 @@ def odds(
     rule_options: RuleOptions,
     out: Out = None,
     force: bool = False,
-    look: Look,
+    chart_options: ChartOptions,
 ) -> OddsResult:
     """Each cell's chance of holding a ship after these shots, and the likeliest cell.
 
@@ -119,7 +119,7 @@ def odds(
     if file is not None and not seen:
         raise InputError(f"{file} lists no shots. For an empty board, leave the file out.")
     samples = whole_number("`samples`", samples, 10_000, 100_000_000)
-    look.check_names([rules.name])
+    chart_options.check_names([rules.name])
     force = switch("`force`", force)
     if path:
         from simbattle.reports.chart_files import picture_file
@@ -127,12 +127,12 @@ def odds(
         picture_file(path).check(force)
     with waiting("Working out the odds"):
         found = interruptibly(find_odds, rules, seen, samples, check_seed(seed))
-    result = OddsResult(Position(rules, seen, found), look)
+    result = OddsResult(Position(rules, seen, found), chart_options)
     if path:
         from simbattle.reports.chart_files import save_chart
 
         chart, sources = odds_chart(result.position), [as_path("`file`", file)] if file else []
-        result.path, result.data_path = path, save_chart(chart, path, look, force, sources)
+        result.path, result.data_path = path, save_chart(chart, path, chart_options, force, sources)
     return result
 
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from simbattle.analysis import claims
 from simbattle.analysis.experiment import Experiment, Section, SweepPoint
-from simbattle.analysis.settling import Until
-from simbattle.analysis.summary import Questions
-from simbattle.api.chart_keys import section_looks
+from simbattle.analysis.settling import StopRule
+from simbattle.analysis.summary import SummaryOptions
+from simbattle.api.chart_keys import section_chart_options
 from simbattle.api.experiment_keys import (
     EXPERIMENT_FORMAT,
     ClaimKeys,
@@ -36,10 +36,10 @@ from simbattle.game.rules import (
     rule_text,
 )
 from simbattle.readers.text_files import read_text
-from simbattle.reports.charts.look import Look
+from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.documents.filling import Documents
 from simbattle.reports.folder.contents import Folder
-from simbattle.reports.table_kinds import TABLES
+from simbattle.reports.kinds.registry import CHARTS, TABLES
 from simbattle.runs.setup import MAX_GAMES, Fleets, Run, Setup, check_games, check_seed
 from simbattle.user_bots.parsing import parse_strategy
 
@@ -51,14 +51,14 @@ Table = TypeVar("Table", bound=GameKeys)
 
 class ExperimentFile(NamedTuple):
     experiment: Experiment
-    look: Look
+    chart_options: ChartOptions
     out: Path | None
     documents: Documents
     settings: dict[str, Any]
     """What the user chose, apart from the games, the seed and where things are written."""
 
-    def folder(self, path: Path, look: Look) -> Folder:
-        return Folder(path, look, self.settings, self.documents)
+    def folder(self, path: Path, chart_options: ChartOptions) -> Folder:
+        return Folder(path, chart_options, self.settings, self.documents)
 
 
 def read_experiment(
@@ -69,7 +69,7 @@ def read_experiment(
     given = {key: value for key, value in overrides.items() if value is not None}
     check_games(given.get("games", 1))
     check_seed(given.get("seed", 0))
-    Questions(given.get("adjust"))
+    SummaryOptions(given.get("adjust"))
     with located(str(path)):
         keys = parse_keys(text)
         written = tomllib.loads(text) | given
@@ -130,7 +130,7 @@ class _Reader:
         title = top.given(["title"]).get("title", self.path.stem)
         return ExperimentFile(
             Experiment(title, sections, tuple(published), top.description),
-            Look(top.theme, top.chart_format, **top.choices(self._style)),
+            ChartOptions(top.theme, top.chart_format, **top.choices(self._style)),
             None if top.out is None else _beside(self.path, "out", top.out),
             Documents(_documents_of(self.path, top), self.path, _documents_of),
             settings,
@@ -222,9 +222,11 @@ class _Reader:
             table.description,
             swept,
             tuple(points) if swept else (),
-            Questions(table.adjust, table.within, worst),
+            SummaryOptions(table.adjust, table.within, worst),
             baseline,
-            looks=section_looks(table, table.charts or [], rule_labels, self._style),
+            chart_options=section_chart_options(
+                table, table.charts or [], rule_labels, self._style
+            ),
             typed=typed,
             until=_until(table),
             hide=table.hide,
@@ -297,9 +299,9 @@ def _rules(table: GameKeys, own: RuleSetKeys) -> Rules:
     return make_rules(own.preset or DEFAULT_PRESET, **options)
 
 
-def _until(table: GameKeys) -> Until:
+def _until(table: GameKeys) -> StopRule:
     """A claim has none of these keys."""
-    return Until(**table.given(vars(Until())))
+    return StopRule(**table.given(vars(StopRule())))
 
 
 def _varied(rules: Rules, strategy: Strategy, swept: str, value: Any) -> tuple[Rules, Strategy]:
@@ -318,8 +320,6 @@ def _varied(rules: Rules, strategy: Strategy, swept: str, value: Any) -> tuple[R
 def _names(kind: str, given: list[str] | None, usual: list[str], swept: str) -> tuple[str, ...]:
     if given is None:
         return ("sweep",) if swept else tuple(usual)
-    from simbattle.reports.chart_kinds import CHARTS
-
     known = TABLES if kind == "table" else CHARTS
     names = [known_name(kind, name.replace("_", "-"), known) for name in given]
     if "sweep" in names and not swept:

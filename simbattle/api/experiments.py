@@ -17,25 +17,25 @@ from simbattle.bots.interface import BOT_TIMEOUT
 from simbattle.errors import InputError, known_name, switch
 from simbattle.files import as_path, digest, slug
 from simbattle.game.rules import DEFAULT_GAMES, PLACEMENTS
-from simbattle.reports.charts.look import Look
+from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.folder.contents import GAMES, REPORT, Folder
 from simbattle.reports.folder.staleness import find_stale
 from simbattle.reports.report import Part, Report
 from simbattle.runs.games import Games
-from simbattle.runs.storage.store import Related
+from simbattle.runs.storage.store import OtherFolders
 
 
 class ReportResult(Result):
-    def __init__(self, report: Report, folder: Path | None, look: Look) -> None:
-        self._report, self.outcome, self.look = report, report.outcome, look
+    def __init__(self, report: Report, folder: Path | None, chart_options: ChartOptions) -> None:
+        self._report, self.findings, self.chart_options = report, report.findings, chart_options
         self.folder, self.report = folder, folder and folder / REPORT
 
     @property
     def ok(self) -> bool:
-        return self.outcome.ok
+        return self.findings.ok
 
     def to_dict(self) -> dict[str, Any]:
-        return {"ok": self.ok, "claims": [check.to_dict() for check in self.outcome.checks]}
+        return {"ok": self.ok, "claims": [check.to_dict() for check in self.findings.checks]}
 
     def _written(self) -> dict[str, str]:
         return written(report=self.report)
@@ -51,28 +51,28 @@ class ReportResult(Result):
 
 class VerifyResult(ReportResult):
     def to_dict(self) -> dict[str, Any]:
-        run = self.outcome.checks[0].claim.run
+        run = self.findings.checks[0].claim.run
         return super().to_dict() | {"games": run.games, "seed": run.setup.seed} | self._written()
 
 
 class ExperimentResult(ReportResult):
     def to_dict(self) -> dict[str, Any]:
-        groups = [group.to_dict() for each in self.outcome.sections for group in each.comparisons]
-        aiming = [each for each in self.outcome.sections if each.section.until.precision]
+        groups = [group.to_dict() for each in self.findings.sections for group in each.comparisons]
+        aiming = [each for each in self.findings.sections if each.section.until.precision]
         found = {"precise": all(each.is_precise for each in aiming)} if aiming else {}
         return super().to_dict() | {"stale": []} | self._written() | {"comparisons": groups} | found
 
 
 class CheckResult(ReportResult):
     def __init__(self, report: Report, folder: Folder) -> None:
-        super().__init__(report, folder.path, folder.look)
+        super().__init__(report, folder.path, folder.chart_options)
         self.reasons = find_stale(report, folder)
         self.stale = list(dict.fromkeys(reason.name for reason in self.reasons))
         self._checked = [folder.path, *folder.documents.paths.values()]
 
     @property
     def ok(self) -> bool:
-        return self.outcome.ok and not self.stale
+        return self.findings.ok and not self.stale
 
     def to_dict(self) -> dict[str, Any]:
         reasons = [reason.to_dict() for reason in self.reasons]
@@ -80,32 +80,34 @@ class CheckResult(ReportResult):
 
     def text(self, format: str = "text") -> str:
         findings = [str(reason) for reason in self.reasons]
-        findings += [f"Claim {c.claim.id}: {c.verdict}" for c in self.outcome.checks if not c.ok]
+        findings += [f"Claim {c.claim.id}: {c.verdict}" for c in self.findings.checks if not c.ok]
         return "\n".join(findings or [f"{path} is up to date." for path in self._checked])
 
 
 def carry_out(
     experiment: Experiment,
     folder: Path | None,
-    look: Look,
+    chart_options: ChartOptions,
     playing: PlayOptions,
-    related: Related | None = None,
+    related: OtherFolders | None = None,
     played: Iterable[Games] = (),
     file: ExperimentFile | None = None,
-) -> tuple[Report, Path | None, Look]:
+) -> tuple[Report, Path | None, ChartOptions]:
     """Play what isn't there yet, and fill the folder if there is one."""
-    check_names(experiment, look)
-    target = folder and (file.folder(folder, look) if file else Folder(folder, look))
+    check_names(experiment, chart_options)
+    target = folder and (
+        file.folder(folder, chart_options) if file else Folder(folder, chart_options)
+    )
     with playing.runner(folder and folder / GAMES, related=related) as runner:
         for games in played:
             runner.adopt(games)
         runner.check(experiment.runs)  # first, so that bad input makes no folder
         if target:
             target.check(experiment, playing.force)
-        report = Report(run_experiment(experiment, runner), look)
+        report = Report(run_experiment(experiment, runner), chart_options)
     if target:
         target.write(report, playing.force)
-    return report, folder, look.as_typed(experiment.typed)
+    return report, folder, chart_options.as_typed(experiment.typed)
 
 
 @grouped
@@ -115,16 +117,16 @@ def verify(
     games: int = DEFAULT_GAMES,
     seed: int = 0,
     out: Out = None,
-    look: Look,
+    chart_options: ChartOptions,
     playing: PlayOptions,
 ) -> VerifyResult:
     """Check the shot averages that Sea Battle and Battlesweeper publish."""
     placement = None if placement is None else known_name("placement", placement, PLACEMENTS)
     published = read_experiment(PUBLISHED, games=games, seed=seed, placement=placement)
     folder = out_path(out, "_".join(filter(None, ["verify", placement, str(games), f"seed{seed}"])))
-    related = Related(f"verify_*/{GAMES}") if out is True else None
+    related = OtherFolders(f"verify_*/{GAMES}") if out is True else None
     return VerifyResult(
-        *carry_out(published.experiment, folder, look, playing, related, file=published)
+        *carry_out(published.experiment, folder, chart_options, playing, related, file=published)
     )
 
 
@@ -138,7 +140,7 @@ def experiment(
     adjust: bool | None = None,
     bot_timeout: float = BOT_TIMEOUT,
     out: Out = None,
-    look: Look,
+    chart_options: ChartOptions,
     playing: PlayOptions,
 ) -> ExperimentResult | CheckResult:
     """Run a saved study, and write its documents, and its folder if it or `out` names one.
@@ -147,20 +149,23 @@ def experiment(
     """
     path = as_path("`file`", file)
     study = read_experiment(path, check_timeout(bot_timeout), games=games, seed=seed, adjust=adjust)
-    look, stem = study.look.overridden_by(look), slug(path.stem) or "experiment"
+    chart_options, stem = (
+        study.chart_options.overridden_by(chart_options),
+        slug(path.stem) or "experiment",
+    )
     usual = f"{stem}_{digest([os.path.relpath(path), games, seed], 6)}"
     # Documents link to the folder, so it can't be one that git ignores.
     own = study.out or (path.with_name(f"{stem}-figures") if study.documents.paths else None)
     is_checking = switch("`check`", check)
     folder = own if own and out in (None, True) else out_path(out or is_checking, usual)
     if not (check and folder):
-        related = Related(f"{stem}_*/{GAMES}") if out is True and not own else None
+        related = OtherFolders(f"{stem}_*/{GAMES}") if out is True and not own else None
         return ExperimentResult(
-            *carry_out(study.experiment, folder, look, playing, related, file=study)
+            *carry_out(study.experiment, folder, chart_options, playing, related, file=study)
         )
     if playing.force:
         raise InputError("`check=True` changes nothing, so leave out `force=True`.")
     study.documents.check(study.experiment, for_writing=False)
     with playing.runner(folder / GAMES, read_only=True) as runner:
-        report = Report(run_experiment(study.experiment, runner), look)
-        return CheckResult(report, study.folder(folder, look))
+        report = Report(run_experiment(study.experiment, runner), chart_options)
+        return CheckResult(report, study.folder(folder, chart_options))

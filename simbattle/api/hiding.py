@@ -12,8 +12,8 @@ from simbattle.files import slug
 from simbattle.files.outputs import SealedOutput
 from simbattle.game.rules import DEFAULT_GAMES
 from simbattle.readers.hardest import HardestFleets
-from simbattle.reports import hiding
 from simbattle.reports.report import Part
+from simbattle.reports.subjects import hiding
 from simbattle.runs import migrate
 
 
@@ -31,9 +31,7 @@ class HideResult(Result):
         return [Part("", "", tables, [], hiding.lead(self.hardest))]
 
     def _charts(self) -> Charts:
-        from simbattle.reports.hiding_charts import boards
-
-        return {"fleets": lambda: boards(self.hardest)}
+        return {"fleets": lambda: hiding.boards(self.hardest)}
 
 
 @grouped

@@ -4,14 +4,14 @@ import ast
 from contextlib import suppress
 
 from simbattle.errors import BotError, SimbattleError
-from simbattle.reports.shell import command_line
+from simbattle.reports.wording.shell import command_line
 
 
 def hint_for(error: SimbattleError) -> str:
     """What was kept, and the command that shows the game in which a bot failed."""
     lines = list(getattr(error, "__notes__", ()))
     if isinstance(error, BotError) and error.setup is not None:
-        from simbattle.reports.commands import replay_command
+        from simbattle.reports.wording.commands import replay_command
 
         if command := replay_command(error.setup, error.game):
             lines.append(f"To watch that game: {command}")

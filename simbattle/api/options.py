@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from simbattle.analysis.settling import Until
+from simbattle.analysis.settling import StopRule
 from simbattle.api.names import COORDINATES, SCHEDULER_TIMEOUT
 from simbattle.bots.interface import BOT_TIMEOUT
 from simbattle.errors import InputError, counted, known_name, real_number, some_text, switch
@@ -87,13 +87,13 @@ class GameOptions:
         strategy: object,
         games: int | None,
         label: str | None = None,
-        until: Until | None = None,
+        until: StopRule | None = None,
     ) -> Run:
         parsed = parse_strategy(strategy, rules.preset, timeout=self.bot_timeout)
         setup = Setup(
             rules, parsed.bot, 0 if self.seed is None else self.seed, self.listed_fleets(rules)
         )
-        games = (until or Until()).usual_games(setup.fleets) if games is None else games
+        games = (until or StopRule()).usual_games(setup.fleets) if games is None else games
         return Run(setup, parsed.label if label is None else some_text("`label`", label), games)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from simbattle.analysis.experiment import Section, SectionOutcome, SweepPoint
+from simbattle.analysis.experiment import Section, SectionFindings, SweepPoint
 from simbattle.analysis.summary import Summary
 from simbattle.api.grouping import grouped
 from simbattle.api.options import Out, check_labels, out_path
@@ -23,33 +23,25 @@ from simbattle.errors import InputError, counted, known_name, some_text, switch
 from simbattle.files import as_path, digest
 from simbattle.game.rules import RULE_OPTIONS, rule_text
 from simbattle.readers.shot_tables import read_table, shot_counts
-from simbattle.reports import table_kinds
 from simbattle.reports.chart_files import save_chart
-from simbattle.reports.chart_kinds import CHARTS, of_shots
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.figures import render
-from simbattle.reports.charts.look import Look
+from simbattle.reports.charts.options import ChartOptions
+from simbattle.reports.kinds import ranking
+from simbattle.reports.kinds.registry import CHARTS
+from simbattle.reports.kinds.series import Series
 from simbattle.reports.report import Part
-from simbattle.reports.shot_charts import SHOT_CHARTS, Tally, tally
-from simbattle.reports.tables import Shown, Table
+from simbattle.reports.tables import Formatted, Table
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run
 from simbattle.runs.storage.metadata import SETTINGS_KEY
-
-KINDS = tuple(kind for kind in CHARTS if kind != "hardest")  # which needs a search
-_PAIRED = ("differences", "changes", "matches")
-_REPLAYED = ("fleets", "first-shot", "hit-rate")
-_WANTING = {
-    "differences": "two or more strategies under the same rules",
-    "changes": "one strategy's games under a preset and under a variant of it",
-}
 
 
 @dataclass(frozen=True)
 class _Plotted:
     """Saved games, or rows of a table, under a name that no other has."""
 
-    tally: Tally
+    series: Series
     path: Path | None
     summary: Summary | None = None
 
@@ -58,12 +50,12 @@ class _Plotted:
         if summary and name != summary.label:
             games = Games(replace(summary.run, label=name), summary.games.source)
             summary = replace(summary, games=games)
-        return _Plotted(replace(self.tally, name=name), self.path, summary)
+        return _Plotted(replace(self.series, name=name), self.path, summary)
 
 
 class PlotResult(Result):
-    def __init__(self, plotted: list[_Plotted], kind: str, look: Look) -> None:
-        self._plotted, self._kind, self.look = plotted, kind, look
+    def __init__(self, plotted: list[_Plotted], kind: str, chart_options: ChartOptions) -> None:
+        self._plotted, self._kind, self.chart_options = plotted, kind, chart_options
         self._runs = [each.summary for each in plotted if each.summary]
         self._has_table = len(self._runs) < len(plotted)
         self.path: Path | None = None
@@ -72,34 +64,40 @@ class PlotResult(Result):
     def to_dict(self) -> dict[str, Any]:
         return written(path=self.path, data=self.data_path)
 
-    def chart(self, kind: str) -> Chart:
-        if kind in SHOT_CHARTS and self._has_table:
-            return SHOT_CHARTS[kind]([each.tally for each in self._plotted], self._about_tables())
-        if kind in SHOT_CHARTS:
-            return of_shots(kind, self._runs)
+    def chart(self, name: str) -> Chart:
+        kind = CHARTS[name]
         if self._has_table:
-            raise InputError(
-                f"{kind} needs games that simbattle saved. A table gives {', '.join(SHOT_CHARTS)}."
+            if not kind.chart_of_series:
+                others = ", ".join(n for n, each in CHARTS.items() if each.chart_of_series)
+                raise InputError(
+                    f"{name} needs games that simbattle saved. A table gives {others}."
+                )
+            return kind.chart_of_series(
+                [each.series for each in self._plotted], self._about_tables()
             )
-        if kind in _PAIRED and len({run.run.setup.seed for run in self._runs}) > 1:
-            raise InputError(f"{kind} pairs the games, so give files that have one seed.")
-        for summary in self._runs if kind in _REPLAYED else ():
+        if kind.pairs_games and len({run.run.setup.seed for run in self._runs}) > 1:
+            raise InputError(f"{name} pairs the games, so give files that have one seed.")
+        for summary in self._runs if kind.looks_inside_games else ():
             if summary.path and summary.path.exists():
                 played_games(summary.path)  # refuses another engine's
-        charts = list(CHARTS[kind](self._swept() if kind == "sweep" else self._outcome).values())
-        if len(charts) != 1:
-            wanted = "games under one rule set" if charts else _WANTING[kind]
-            raise InputError(f"{kind} needs {wanted}; give other files, or another `kind`.")
-        return charts[0]
+        findings, fix = (
+            self._swept() if name == "sweep" else self._findings,
+            "give other files, or another `kind`.",
+        )
+        if not kind.applies(findings.section):
+            raise InputError(f"{name} needs {kind.needs}; {fix}")
+        if not kind.chart_of_series and len(kind.rule_sets(findings.section)) > 1:
+            raise InputError(f"{name} needs games under one rule set; {fix}")
+        return kind.one_chart(findings)
 
     @cached_property
-    def _outcome(self) -> SectionOutcome:
+    def _findings(self) -> SectionFindings:
         groups: dict[str, list[Run]] = {}
         for summary in self._runs:
             groups.setdefault(summary.run.rules_name, []).append(summary.run)
-        return SectionOutcome(Section([*groups.values()], (), ()), {s.run: s for s in self._runs})
+        return SectionFindings(Section([*groups.values()], (), ()), {s.run: s for s in self._runs})
 
-    def _swept(self) -> SectionOutcome:
+    def _swept(self) -> SectionFindings:
         """As if the one option in which the runs of a bot differ had been swept."""
         runs = [summary.run for summary in self._runs]
         settings, seen = list(map(_settings, runs)), dict[tuple[Any, ...], set[Any]]()
@@ -116,29 +114,34 @@ class PlotResult(Result):
             SweepPoint(_family(run), options[option], run)
             for run, options in zip(runs, settings, strict=True)
         )
-        section = replace(self._outcome.section, swept=option, points=points)
-        return replace(self._outcome, section=section)
+        section = replace(self._findings.section, swept=option, points=points)
+        return replace(self._findings, section=section)
 
     def _about_tables(self) -> str:
-        games = [each.tally.shots.games for each in self._plotted]
+        games = [each.series.shots.games for each in self._plotted]
         number = f"{min(games):,} to " * (min(games) < max(games)) + counted(max(games), "game")
         files = ", ".join(dict.fromkeys(each.path.name for each in self._plotted if each.path))
         return f"{number}{' each' * (len(games) > 1)}{', from ' * bool(files)}{files}."
 
     def _parts(self) -> list[Part]:
         if not self._has_table:
-            return [Part("", "", {"ranking": table_kinds.ranking(self._outcome)}, [])]
-        tallies = sorted((each.tally for each in self._plotted), key=lambda t: t.mean.value)
+            return [Part("", "", {"ranking": ranking.table(self._findings)}, [])]
+        all_series = sorted((each.series for each in self._plotted), key=lambda t: t.mean.value)
         rows = [
-            t.of | {"games": t.shots.games, "mean": Shown(t.mean, t.mean_text)} for t in tallies
+            t.of | {"games": t.shots.games, "mean": Formatted(t.mean, t.mean_text)}
+            for t in all_series
         ]
         return [Part("", "", {"ranking": Table("Shots to sink the fleet", rows)}, [])]
 
     def _charts(self) -> Charts:
-        return {kind: partial(self.chart, kind) for kind in (self._kind, *KINDS)}
+        return {kind: partial(self.chart, kind) for kind in (self._kind, *CHARTS)}
 
     def _repr_mimebundle_(self, **_asked: Any) -> dict[str, str]:
-        return {"image/png": b64encode(render(self.chart(self._kind), "png", self.look)).decode()}
+        return {
+            "image/png": b64encode(
+                render(self.chart(self._kind), "png", self.chart_options)
+            ).decode()
+        }
 
     _repr_html_ = None  # type: ignore[assignment]  # a notebook would prefer it to the picture
 
@@ -166,14 +169,14 @@ def plot(
     adjust: bool | None = None,
     out: Out = None,
     force: bool = False,
-    look: Look,
+    chart_options: ChartOptions,
 ) -> PlotResult:
     """Chart saved games, results or tables, one or a list of them, without playing any.
 
     A table is a DataFrame, or a CSV or parquet file, with a `shots` column; `by` is the column that
     tells its series apart. `label` names the series, in order.
     """
-    kind = known_name("kind", str(kind).replace("_", "-"), KINDS)
+    kind = known_name("kind", str(kind).replace("_", "-"), CHARTS)
     by, force = None if by is None else some_text("`by`", by), switch("`force`", force)
     sources: Any = files if isinstance(files, list | tuple) else [files]
     if not sources:
@@ -181,34 +184,34 @@ def plot(
     adjust = None if adjust is None else switch("`adjust`", adjust)
     opened = [each for source in sources for each in _opened(source, by, adjust)]
     plotted = _named(_with_shared_rules(opened), label)
-    look.check_names([name for each in plotted for name in each.tally.of.values()])
-    result = PlotResult(plotted, kind, look)
+    chart_options.check_names([name for each in plotted for name in each.series.of.values()])
+    result = PlotResult(plotted, kind, chart_options)
     chart = result.chart(kind)
-    names = [[each.tally.of, each.tally.shots.counts.tolist()] for each in plotted]
-    if path := out_path(out, f"{kind}_{digest([names, repr(look.given)])}.svg"):
+    names = [[each.series.of, each.series.shots.counts.tolist()] for each in plotted]
+    if path := out_path(out, f"{kind}_{digest([names, repr(chart_options.given)])}.svg"):
         paths = [each.path for each in plotted if each.path]
-        result.path, result.data_path = path, save_chart(chart, path, look, force, paths)
+        result.path, result.data_path = path, save_chart(chart, path, chart_options, force, paths)
     return result
 
 
 def _opened(source: object, by: str | None, adjust: bool | None) -> list[_Plotted]:
     if isinstance(source, pd.DataFrame):
-        return [_Plotted(Tally(*each), None) for each in shot_counts(source, "the table", by)]
+        return [_Plotted(Series(*each), None) for each in shot_counts(source, "the table", by)]
     if not isinstance(source, RunResult):
         if (table := read_table(path := as_path("`files`", source), SETTINGS_KEY)) is not None:
-            return [_Plotted(Tally(*each), path) for each in shot_counts(table, str(path), by)]
+            return [_Plotted(Series(*each), path) for each in shot_counts(table, str(path), by)]
         source = load(path)
     summary = source.summary
     if adjust is not None:
         summary = replace(summary, asked=replace(summary.asked, adjust=adjust))
-    return [_Plotted(tally(summary), source.path, summary)]
+    return [_Plotted(Series.from_summary(summary), source.path, summary)]
 
 
 def _with_shared_rules(plotted: list[_Plotted]) -> list[_Plotted]:
     """A table that names no rules joins the other games, if those are under one rule set."""
-    if len(rules := {each.tally.rules for each in plotted} - {""}) != 1:
+    if len(rules := {each.series.rules for each in plotted} - {""}) != 1:
         return plotted
-    return [replace(each, tally=replace(each.tally, rules=min(rules))) for each in plotted]
+    return [replace(each, series=replace(each.series, rules=min(rules))) for each in plotted]
 
 
 def _named(plotted: list[_Plotted], label: object) -> list[_Plotted]:
@@ -217,12 +220,12 @@ def _named(plotted: list[_Plotted], label: object) -> list[_Plotted]:
     if len(labels) > len(plotted):
         raise InputError("there are more labels than series. Give a `label` for each, in order.")
     names = [some_text("`label`", each) for each in labels]
-    check_labels(names, (each.tally.name for each in plotted))
-    names += [each.tally.name for each in plotted[len(names) :]]
-    rules = [each.tally.rules for each in plotted]
+    check_labels(names, (each.series.name for each in plotted))
+    names += [each.series.name for each in plotted[len(names) :]]
+    rules = [each.series.rules for each in plotted]
     for details in (
         [f"seed {each.summary.run.setup.seed}" if each.summary else "table" for each in plotted],
-        [e.path.stem if e.path else counted(e.tally.shots.games, "game") for e in plotted],
+        [e.path.stem if e.path else counted(e.series.shots.games, "game") for e in plotted],
         [str(each.path or "unsaved") for each in plotted],
     ):
         rows = list(zip(rules, names, details, strict=True))
@@ -232,4 +235,4 @@ def _named(plotted: list[_Plotted], label: object) -> list[_Plotted]:
         one: iter(told_apart(name for r, name in zip(rules, names, strict=True) if r == one))
         for one in rules
     }
-    return [each.named(next(distinct[each.tally.rules])) for each in plotted]
+    return [each.named(next(distinct[each.series.rules])) for each in plotted]

@@ -13,7 +13,7 @@ from simbattle.api.running import is_played, played_games
 from simbattle.bots.interface import Strategy
 from simbattle.errors import InputError, real_number, switch, whole_number
 from simbattle.files import as_path
-from simbattle.reports.charts.look import FORMATS, Look
+from simbattle.reports.charts.options import FORMATS, ChartOptions
 from simbattle.reports.report import Part
 from simbattle.reports.tables import Table
 from simbattle.runs.games import Games
@@ -30,9 +30,14 @@ class ReplayResult(Result):
     """If the bot failed, the game ends there, and `recording.failure` says why."""
 
     def __init__(
-        self, recording: Recording, shot: int | None, path: Path | None, look: Look
+        self, recording: Recording, shot: int | None, path: Path | None, chart_options: ChartOptions
     ) -> None:
-        self.recording, self._shot, self.path, self.look = recording, shot, path, look
+        self.recording, self._shot, self.path, self.chart_options = (
+            recording,
+            shot,
+            path,
+            chart_options,
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return self.recording.to_dict() | written(path=self.path)
@@ -51,7 +56,7 @@ class ReplayResult(Result):
         return [Part("", "", tables, [recording.ending])]
 
     def _charts(self) -> Charts:
-        from simbattle.reports.pictures import picture
+        from simbattle.reports.subjects.pictures import picture
 
         return {"game": lambda: picture(self.recording, self._shot)}
 
@@ -69,7 +74,7 @@ def replay(
     shot: int | None = None,
     delay: float = 0.4,
     force: bool = False,
-    look: Look,
+    chart_options: ChartOptions,
 ) -> ReplayResult:
     """One of the games in a file or a result, or else one of a strategy's, which may come first.
 
@@ -105,10 +110,10 @@ def replay(
     if shot is not None:
         shot = whole_number("`shot`", shot, 0, recording.shots)
     if picture:
-        from simbattle.reports import pictures
+        from simbattle.reports.subjects import pictures
 
-        pictures.save(recording, picture, shot, look, delay)
-    return ReplayResult(recording, shot, path, look)
+        pictures.save(recording, picture, shot, chart_options, delay)
+    return ReplayResult(recording, shot, path, chart_options)
 
 
 def _number(game: object, games: Games | None) -> int:

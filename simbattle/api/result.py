@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from simbattle.api.grouping import respelt
 from simbattle.api.names import table_format
 from simbattle.errors import InputError, known_name, unknown_name
-from simbattle.reports.charts.look import Look
+from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.report import Part
 from simbattle.reports.tables import markdown_text, plain_text
 
@@ -27,7 +27,7 @@ Charts = Mapping[str, Callable[[], "Chart"]]
 class Result:
     """Its figures are worked out when they are asked for."""
 
-    look = Look()
+    chart_options = ChartOptions()
 
     def to_dict(self) -> dict[str, Any]:
         """The command's JSON, less the paths of files that weren't written."""
@@ -43,7 +43,9 @@ class Result:
     def tables(self) -> "dict[str, pd.DataFrame]":
         return {name: t.frame() for part in self._parts() for name, t in part.tables.items()}
 
-    def plot(self, kind: str | None = None, ax: "Axes | None" = None, **look: Any) -> "Figure":
+    def plot(
+        self, kind: str | None = None, ax: "Axes | None" = None, **chart_options: Any
+    ) -> "Figure":
         """One of its charts, as a new figure or on your axes. Nothing is written.
 
         The keywords are those of charts, such as `title`, `size` and `colours`.
@@ -57,12 +59,12 @@ class Result:
         if not isinstance(ax, Axes | None):
             raise InputError(f"`ax` must be matplotlib's Axes, not {ax!r}.")
         name = next(iter(charts)) if kind is None else known_name("chart", kind, charts)
-        look = respelt(look)
-        for key in look.keys() - vars(self.look):
-            raise unknown_name("option", key, vars(self.look))
-        own, chart = Look(**look), charts[name]()
+        chart_options = respelt(chart_options)
+        for key in chart_options.keys() - vars(self.chart_options):
+            raise unknown_name("option", key, vars(self.chart_options))
+        own, chart = ChartOptions(**chart_options), charts[name]()
         own.check_names(chart.named)
-        return figure_of(chart.with_look(own), self.look, ax)
+        return figure_of(chart.with_options(own), self.chart_options, ax)
 
     def text(self, format: str = "text") -> str:
         """What the command prints, with tables as `text`, `markdown` or `csv`."""

@@ -6,9 +6,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from simbattle.analysis import traces
-from simbattle.analysis.experiment import Section, SectionOutcome, run_section
-from simbattle.analysis.settling import Until
-from simbattle.analysis.summary import Questions, Summary
+from simbattle.analysis.experiment import Section, SectionFindings, run_section
+from simbattle.analysis.settling import StopRule
+from simbattle.analysis.summary import Summary, SummaryOptions
 from simbattle.api.grouping import grouped
 from simbattle.api.options import GameOptions, Out, PlayOptions, RuleOptions, out_path
 from simbattle.api.result import Charts, Result
@@ -17,9 +17,11 @@ from simbattle.bots.registry import BOTS, LEVELS
 from simbattle.errors import InputError
 from simbattle.files import as_path
 from simbattle.game.rules import DEFAULT_PRESET, Rules
-from simbattle.reports import headlines, table_kinds
-from simbattle.reports.levels import about_bots
+from simbattle.reports.kinds import misses, ranking, worst
+from simbattle.reports.kinds.registry import CHARTS
 from simbattle.reports.report import Part
+from simbattle.reports.wording import headlines
+from simbattle.reports.wording.levels import about_bots
 from simbattle.runs.games import Games
 from simbattle.runs.storage.parquet import SavedGames, games_table
 from simbattle.version import ENGINE_VERSION
@@ -28,17 +30,16 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _OTHER_KINDS = (".csv", ".tsv", ".json", ".md", ".xlsx", ".svg", ".png", ".pdf")
-_CHARTS = ("distribution", "finished", "means", "precision", "fleets", "first-shot", "hit-rate")
 
 
 class RunResult(Result):
-    def __init__(self, summary: Summary, until: Until | None = None) -> None:
+    def __init__(self, summary: Summary, until: StopRule | None = None) -> None:
         self.summary, self.path = summary, summary.path
-        section = Section([[summary.run]], (), (), until=until or Until())
-        self._outcome = SectionOutcome(section, {summary.run: summary})
+        section = Section([[summary.run]], (), (), until=until or StopRule())
+        self._findings = SectionFindings(section, {summary.run: summary})
 
     def to_dict(self) -> dict[str, Any]:
-        return self.summary.to_dict() | extras(self._outcome)
+        return self.summary.to_dict() | extras(self._findings)
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each game."""
@@ -54,34 +55,31 @@ class RunResult(Result):
         return pd.DataFrame(columns).assign(result=results)
 
     def _parts(self) -> list[Part]:
-        tables = {"summary": table_kinds.run_table(self._outcome)}
+        tables = {"summary": ranking.run_table(self._findings)}
         if self.summary.asked.misses:
-            tables["misses"] = table_kinds.misses(self._outcome)
+            tables["misses"] = misses.table(self._findings)
         if self.summary.asked.worst:
-            tables["worst"] = table_kinds.worst(self._outcome, with_commands=True)
+            tables["worst"] = worst.table(self._findings, with_commands=True)
         lead = f"{headlines.of_run(self.summary)} {about_bots([self.summary.run])}".strip()
-        return [Part("", "", tables, headlines.remarks(self._outcome), lead)]
+        return [Part("", "", tables, headlines.remarks(self._findings), lead)]
 
     def _charts(self) -> Charts:
-        return charts_of(self._outcome, _CHARTS)
+        return charts_of(self._findings)
 
 
-def charts_of(outcome: SectionOutcome, kinds: tuple[str, ...]) -> Charts:
-    """For runs under one rule set, where each kind gives one chart."""
-    from simbattle.reports.chart_kinds import CHARTS
-
-    return {
-        kind: partial(lambda k: next(iter(CHARTS[k](outcome).values())), kind) for kind in kinds
-    }
+def charts_of(findings: SectionFindings) -> Charts:
+    """All that apply to runs under one rule set."""
+    kinds = {name: kind for name, kind in CHARTS.items() if kind.applies(findings.section)}
+    return {name: partial(kind.one_chart, findings) for name, kind in kinds.items()}
 
 
-def extras(outcome: SectionOutcome) -> dict[str, Any]:
+def extras(findings: SectionFindings) -> dict[str, Any]:
     """The JSON keys that only some options give."""
     found: dict[str, Any] = {}
-    if outcome.runs[0].asked.worst:
-        found["worst"] = table_kinds.worst(outcome, with_commands=True).records()
-    if outcome.section.until.precision is not None:
-        found["precise"] = outcome.is_precise
+    if findings.runs[0].asked.worst:
+        found["worst"] = worst.table(findings, with_commands=True).records()
+    if findings.section.until.precision is not None:
+        found["precise"] = findings.is_precise
     return found
 
 
@@ -94,7 +92,7 @@ def run(
     precision: float | None = None,
     game_options: GameOptions,
     label: str | None = None,
-    asked: Questions,
+    asked: SummaryOptions,
     out: Out = None,
     playing: PlayOptions,
 ) -> RunResult:
@@ -102,7 +100,7 @@ def run(
 
     With `precision` it stops once the mean is known to that many shots, and `games` is the cap.
     """
-    until = Until(precision)
+    until = StopRule(precision)
     wanted = game_options.run(rule_options.make(), strategy, games, label, until)
     path = out_path(out)
     if path and path.suffix.lower() in _OTHER_KINDS:
@@ -132,7 +130,7 @@ def simulate(
 
 
 @grouped
-def load(path: str | os.PathLike[str], *, asked: Questions) -> RunResult:
+def load(path: str | os.PathLike[str], *, asked: SummaryOptions) -> RunResult:
     """Open saved games."""
     return RunResult(Summary(SavedGames(as_path("`path`", path)).whole(), asked))
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from simbattle.analysis import tuning
-from simbattle.analysis.summary import Questions, Summary
-from simbattle.analysis.tuning import Dial, Tuning
+from simbattle.analysis.summary import Summary, SummaryOptions
+from simbattle.analysis.tuning import OptionRange, Tuning
 from simbattle.api.grouping import grouped
 from simbattle.api.options import GameOptions, Out, PlayOptions, RuleOptions, out_path
 from simbattle.api.result import Charts
@@ -17,7 +17,7 @@ from simbattle.bots.interface import Bot, Strategy
 from simbattle.errors import InputError, real_number, some_text
 from simbattle.files import check_writable
 from simbattle.reports.report import Part
-from simbattle.reports.tuning import search_chart, search_table, tuning_text
+from simbattle.reports.subjects.tuning import search_chart, search_table, tuning_text
 from simbattle.runs.runner import Runner
 from simbattle.runs.setup import Run
 from simbattle.user_bots.parsing import parse_strategy
@@ -72,7 +72,7 @@ def tune(
     the result is confirmed on the next seed. Its `ok` says whether the target was met.
     """
     run, rival, folder = game_options.run(rule_options.make(), strategy, games), None, out_path(out)
-    dial = _dial(run.setup.bot, some_text("`option`", option), range)
+    option_range = _option_range(run.setup.bot, some_text("`option`", option), range)
     if is_played(against):
         raise InputError("`against` plays on two seeds, so give a strategy, not saved games.")
     if against is not None:
@@ -81,7 +81,7 @@ def tune(
     target = real_number("`target`", target, 0, 1 if rival else run.rules.cells)
     if folder:
         check_writable(folder / "games.parquet")
-    asked = Questions(adjust)
+    asked = SummaryOptions(adjust)
     with playing.runner(folder) as runner:
 
         def keep(run: Run, runner: Runner = runner) -> Summary:
@@ -90,10 +90,10 @@ def tune(
         def try_out(run: Run) -> Summary:
             return keep(run, Runner(runner.workers, progress=playing.progress))
 
-        return TuneResult(tuning.tune(run, dial, target, rival, try_out, keep))
+        return TuneResult(tuning.tune(run, option_range, target, rival, try_out, keep))
 
 
-def _dial(bot: Bot, option: str, span: object) -> Dial:
+def _option_range(bot: Bot, option: str, span: object) -> OptionRange:
     declared = bot.option(option)
     if declared and isinstance(declared.default, bool):
         raise InputError(f"{declared.name} is a switch; choose an `option` that takes a number.")
@@ -110,7 +110,7 @@ def _dial(bot: Bot, option: str, span: object) -> Dial:
     low, high = math.ceil(round(low * scale, 6)) / scale, math.floor(round(high * scale, 6)) / scale
     if low >= high:
         raise InputError(f"{option} goes in steps of {1 / scale:g}, so give a wider `range`.")
-    return Dial(declared.name if declared else option, low, high, decimals)
+    return OptionRange(declared.name if declared else option, low, high, decimals)
 
 
 def _ends(span: Any) -> tuple[float, float]:

@@ -140,7 +140,7 @@ def play(
     """
     from simbattle.api import options
     from simbattle.terminal import saves, typed
-    from simbattle.terminal.sitting import Sitting
+    from simbattle.terminal.session import Session
 
     level = either("strategy", opponent, level)
     given = options.RuleOptions(**keywords(rules))
@@ -149,10 +149,10 @@ def play(
             print(saves.records_text(saved))
             return
         chosen = given.make() if given.given else None
-        sitting = Sitting(saved, chosen, level, seed, options.check_timeout(bot_timeout))
+        session = Session(saved, chosen, level, seed, options.check_timeout(bot_timeout))
         if plain or not (sys.stdin.isatty() and sys.stdout.isatty()) or os.getenv("TERM") == "dumb":
-            typed.TypedGame(sitting).play(random_fleet, new)
+            typed.TypedGame(session).play(random_fleet, new)
         else:
             from simbattle.terminal.screen import play_on_screen
 
-            play_on_screen(sitting, random_fleet, new)
+            play_on_screen(session, random_fleet, new)

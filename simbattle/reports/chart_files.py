@@ -11,7 +11,7 @@ from simbattle.files import content_hash
 from simbattle.files.outputs import Origin, Output, SealedOutput
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.figures import render
-from simbattle.reports.charts.look import FORMATS, Look, chart_format
+from simbattle.reports.charts.options import FORMATS, ChartOptions, chart_format
 from simbattle.reports.tables import Table
 from simbattle.runs import migrate
 
@@ -24,7 +24,7 @@ def picture_file(path: Path, formats: tuple[str, ...] = FORMATS) -> SealedOutput
 
 
 def save_chart(
-    chart: Chart, path: Path, look: Look, force: bool, sources: Iterable[Path] = ()
+    chart: Chart, path: Path, chart_options: ChartOptions, force: bool, sources: Iterable[Path] = ()
 ) -> Path | None:
     """Gives the path of the data, unless someone else's file is in its way."""
     picture = picture_file(path)
@@ -35,7 +35,7 @@ def save_chart(
     )
     if os.path.exists(beside) and any(each.exists() and beside.samefile(each) for each in sources):  # noqa: PTH110
         beside = path.with_suffix(".data.csv")
-    drawn = render(chart, chart_format(path), look, keyword=_fingerprint(content))
+    drawn = render(chart, chart_format(path), chart_options, keyword=_fingerprint(content))
     data = Output(beside, partial(_origin_of_data, content, path))
     is_refused = data.origin().needs_force and not force
     if is_refused:

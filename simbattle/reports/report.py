@@ -3,20 +3,20 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 from urllib.parse import quote
 
 from simbattle.analysis.claims import Claim
-from simbattle.analysis.experiment import Experiment, Outcome, Section, SectionOutcome
+from simbattle.analysis.experiment import Experiment, Findings, Section, SectionFindings
 from simbattle.files import slug
-from simbattle.reports import headlines
-from simbattle.reports.charts.look import Look
-from simbattle.reports.levels import about_bots
-from simbattle.reports.table_kinds import TABLES
+from simbattle.reports.chart_sets import as_a_set, of_claims, section_charts
+from simbattle.reports.charts.chart import Chart
+from simbattle.reports.charts.options import ChartOptions
+from simbattle.reports.kinds.registry import KINDS, TABLES
+from simbattle.reports.subjects import claims
 from simbattle.reports.tables import Table, markdown_text
-
-if TYPE_CHECKING:
-    from simbattle.reports.charts.chart import Chart
+from simbattle.reports.wording import headlines
+from simbattle.reports.wording.levels import about_bots
 
 REPORT_MARK = "<!-- Written by simbattle; to write around its figures, use a document. -->"
 Item = TypeVar("Item")
@@ -37,43 +37,39 @@ class Part:
 class Report:
     """Tables and charts are made when they are first asked for."""
 
-    def __init__(self, outcome: Outcome, look: Look) -> None:
-        self.outcome, self._look = outcome, look
+    def __init__(self, findings: Findings, chart_options: ChartOptions) -> None:
+        self.findings, self._chart_options = findings, chart_options
 
     @cached_property
     def parts(self) -> list[Part]:
-        from simbattle.reports import claims
-
-        checks = self.outcome.checks
+        checks = self.findings.checks
         tables = self._named(lambda: claims.claims_table(checks), _tables)
         parts = []
         if checks:
             bots = about_bots(check.claim.run for check in checks)
             parts.append(Part("Published figures", "", tables.pop(0), claims.remarks(checks), bots))
-        for outcome, own in zip(self.outcome.sections, tables, strict=True):
-            section, remarks = outcome.section, headlines.remarks(outcome)
-            answer = headlines.of_comparison(outcome.comparisons[0]) if section.leads else ""
+        for findings, own in zip(self.findings.sections, tables, strict=True):
+            section, remarks = findings.section, headlines.remarks(findings)
+            answer = headlines.of_comparison(findings.comparisons[0]) if section.leads else ""
             lead = f"{answer} {about_bots(section.runs)}".strip()
             parts.append(Part(section.title, section.description, own, remarks, lead))
         return parts
 
     @cached_property
-    def _charts_by_part(self) -> "list[dict[str, Chart]]":
-        from simbattle.reports import chart_kinds as kinds
-
-        parts = self._named(lambda: kinds.of_claims(self.outcome), kinds.section_charts)
-        return kinds.as_a_set(parts, self._look, self.outcome.experiment.typed)
+    def _charts_by_part(self) -> list[dict[str, Chart]]:
+        parts = self._named(lambda: of_claims(self.findings), section_charts)
+        return as_a_set(parts, self._chart_options, self.findings.experiment.typed)
 
     @property
     def tables(self) -> dict[str, Table]:
         return {name: table for part in self.parts for name, table in part.tables.items()}
 
     @property
-    def charts(self) -> "dict[str, Chart]":
+    def charts(self) -> dict[str, Chart]:
         return {name: chart for charts in self._charts_by_part for name, chart in charts.items()}
 
     def markdown(self, chart_format: str) -> str:
-        experiment = self.outcome.experiment
+        experiment = self.findings.experiment
         blocks = [
             REPORT_MARK,
             f"# {markdown_text(experiment.title)}",
@@ -81,7 +77,7 @@ class Report:
         ]
         for part, charts in zip(self.parts, self._charts_by_part, strict=True):
             blocks += [
-                f"## {markdown_text(part.title)}" * bool(part.title),
+                f"## {markdown_text(part.title)}" if part.title else "",
                 _prose(part.description),
                 markdown_text(part.lead),
             ]
@@ -94,14 +90,14 @@ class Report:
 
     def _named(
         self,
-        of_claims: Callable[[], Item],
-        of_section: Callable[[SectionOutcome], Iterator[tuple[str, str, Item]]],
+        for_claims: Callable[[], Item],
+        of_section: Callable[[SectionFindings], Iterator[tuple[str, str, Item]]],
     ) -> list[dict[str, Item]]:
-        parts = [{"claims": of_claims()}] if self.outcome.checks else []
-        for section in self.outcome.sections:
+        parts = [{"claims": for_claims()}] if self.findings.checks else []
+        for section in self.findings.sections:
             parts.append({})
             for kind, rules, item in of_section(section):
-                name = stem = _stem(self.outcome.experiment, section.section, kind, rules)
+                name = stem = _stem(self.findings.experiment, section.section, kind, rules)
                 copy = 1
                 while any(name in part for part in parts):
                     copy += 1
@@ -110,14 +106,14 @@ class Report:
         return parts
 
 
-def image(chart: "Chart", address: str) -> str:
+def image(chart: Chart, address: str) -> str:
     link = f"[{markdown_text(chart.alt_text)}]({address})"
     return link if address.endswith(".pdf") else f"!{link}"  # Markdown shows no PDF as an image
 
 
 def name_stems(experiment: Experiment) -> list[str]:
     """How the names of its tables and charts will start, which is known without any games."""
-    stems = ["claims"] * bool(experiment.claims)
+    stems = ["claims"] if experiment.claims else []
     for section in experiment.sections:
         stems += [_stem(experiment, section, kind) for kind in (*section.tables, *section.charts)]
     return list(dict.fromkeys(stems))
@@ -125,36 +121,28 @@ def name_stems(experiment: Experiment) -> list[str]:
 
 def planned_names(experiment: Experiment) -> tuple[list[str], list[str]]:
     """Of the tables and of the charts that it will have, which are known without any games."""
-    from simbattle.reports.chart_kinds import CHARTS, ForEachGroup
-
-    tables, charts = (["claims"] * bool(experiment.claims) for _ in range(2))
+    tables, charts = (["claims"] if experiment.claims else [] for _ in range(2))
     for section in experiment.sections:
         tables += [_stem(experiment, section, kind) for kind in _filled(section, section.tables)]
-        rules = [group[0].rules_name for group in section.groups]
         for kind in _filled(section, section.charts):
-            several = isinstance(CHARTS[kind], ForEachGroup) and len(rules) > 1
-            charts += [_stem(experiment, section, kind, r) for r in (rules if several else [""])]
+            rule_sets = KINDS[kind].rule_sets(section)
+            charts += [_stem(experiment, section, kind, rules) for rules in rule_sets]
     return tables, charts
 
 
 def _filled(section: Section, kinds: tuple[str, ...]) -> list[str]:
     """Less those that would have no rows, and so are never written."""
-    has_rows = {
-        "differences": len(section.runs) > len(section.groups),
-        "changes": len(section.runs) > len({(run.rules.preset, run.label) for run in section.runs}),
-        "worst": section.asked.worst > 0,
-    }
-    return [kind for kind in kinds if has_rows.get(kind, True)]
+    return [kind for kind in kinds if KINDS[kind].applies(section)]
 
 
 def _stem(experiment: Experiment, section: Section, *words: str) -> str:
-    title = section.title * (len(experiment.sections) > 1)
+    title = section.title if len(experiment.sections) > 1 else ""
     return "-".join(filter(None, map(slug, (title, *words))))
 
 
-def _tables(outcome: SectionOutcome) -> Iterator[tuple[str, str, Table]]:
-    tables = {kind: TABLES[kind](outcome) for kind in outcome.section.tables}
-    return ((kind, "", table) for kind, table in tables.items() if table.rows)
+def _tables(findings: SectionFindings) -> Iterator[tuple[str, str, Table]]:
+    kinds = _filled(findings.section, findings.section.tables)
+    return ((kind, "", TABLES[kind](findings)) for kind in kinds)
 
 
 def _source(claim: Claim) -> str:

@@ -21,7 +21,7 @@ _NUMERIC = re.compile(
 
 
 @dataclass(frozen=True)
-class Shown:
+class Formatted:
     """A cell whose text for people differs from its value for programs."""
 
     value: Any
@@ -121,7 +121,7 @@ def markdown_text(text: str) -> str:
 
 
 def _shown(value: Any) -> str:
-    if isinstance(value, Shown):
+    if isinstance(value, Formatted):
         return value.text
     if isinstance(value, Estimate):
         return value.text()
@@ -138,7 +138,7 @@ def _record(row: dict[str, Any]) -> dict[str, Any]:
     record: dict[str, Any] = {}
     for heading, cell in row.items():
         name = re.sub(r"\W+", "_", heading.replace("%", "percent")).strip("_")
-        value = cell.value if isinstance(cell, Shown) else cell
+        value = cell.value if isinstance(cell, Formatted) else cell
         if isinstance(value, Estimate):
             value = estimate_columns(name, value)
         record |= value if isinstance(value, dict) else {name: value}

@@ -118,10 +118,9 @@ class Setup:
         """The fewest and the most shots that a game can take."""
         return sum(self.rules.fleet), self.rules.cells
 
-    def turns_less_shots(self, shoot_again: bool | None = None) -> int:
+    def turns_less_shots(self) -> int:
         """With shooting again the turns are the misses plus one; the hits are always as many."""
-        again = self.rules.shoot_again if shoot_again is None else shoot_again
-        return 1 - sum(self.rules.fleet) if again else 0
+        return 1 - sum(self.rules.fleet) if self.rules.shoot_again else 0
 
     def check_fleets(self) -> None:
         from simbattle.engine.fit import check_drawable

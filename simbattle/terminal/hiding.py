@@ -6,7 +6,7 @@ from rich.text import Text
 
 from simbattle.analysis.hardest import Hardest
 from simbattle.engine.game import Game
-from simbattle.reports.hiding import ship_letters
+from simbattle.reports.subjects.hiding import ship_letters
 from simbattle.terminal.board import board_lines, new_console, side_by_side
 
 

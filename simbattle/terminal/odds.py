@@ -4,7 +4,7 @@ from rich.text import Text
 
 from simbattle.analysis.position import Position
 from simbattle.game.cells import Cell
-from simbattle.reports.odds import best_shot, cell_texts, legend, marks, notes
+from simbattle.reports.subjects.odds import best_shot, cell_texts, legend, marks, notes
 from simbattle.terminal.board import grid_lines, heat_style, new_console
 
 

@@ -15,8 +15,8 @@ from textual.widgets import Static
 from simbattle.errors import InputError, SimbattleError
 from simbattle.game.cells import Cell
 from simbattle.game.rules import rule_text
-from simbattle.reports.narration import ship_name
 from simbattle.reports.tables import plain_text
+from simbattle.reports.wording.narration import ship_name
 from simbattle.terminal import placing
 from simbattle.terminal.board import (
     CELL_WIDTH,
@@ -29,8 +29,8 @@ from simbattle.terminal.board import (
     panel,
 )
 from simbattle.terminal.debrief import against_the_bots
-from simbattle.terminal.hand import Hand
-from simbattle.terminal.sitting import SAVED, Sitting, as_sentence
+from simbattle.terminal.held_ship import HeldShip
+from simbattle.terminal.session import SAVED, Session, as_sentence
 
 _SHIP_KEYS = "1234567890"
 _LINES_ABOVE_THE_CELLS = 2
@@ -70,18 +70,18 @@ class PlayScreen(App[SimbattleError]):
         Binding("q,Q,ctrl+c", "quit", priority=True),
     ]
 
-    def __init__(self, sitting: Sitting, random_fleet: bool, new: bool) -> None:
+    def __init__(self, session: Session, random_fleet: bool, new: bool) -> None:
         super().__init__(ansi_color=True)
-        self.sitting, self.cursor, self._random_fleet = sitting, Cell(0, 0), random_fleet
-        self._news = [sitting.in_progress] if sitting.saves.match and not new else []
+        self.session, self.cursor, self._random_fleet = session, Cell(0, 0), random_fleet
+        self._news = [session.in_progress] if session.saves.match and not new else []
         self._is_busy = self._is_giving_up = False
         if not self._news:
-            sitting.begin()
-        self._hand = Hand(sitting.match)
+            session.begin()
+        self._held_ship = HeldShip(session.match)
 
     @property
     def phase(self) -> str:
-        match = self.sitting.match
+        match = self.session.match
         return "over" if match.over else "battle" if match.started else "placing"
 
     def compose(self) -> ComposeResult:
@@ -96,13 +96,13 @@ class PlayScreen(App[SimbattleError]):
         self._open_match()
 
     def _open_match(self) -> None:
-        if self._random_fleet and not self.sitting.match.ships:
+        if self._random_fleet and not self.session.match.ships:
             self.action_scatter()
             self.action_start()
         self._draw()
 
     def action_move(self, down: int, across: int) -> None:
-        rules, (row, column) = self.sitting.match.rules, self.cursor
+        rules, (row, column) = self.session.match.rules, self.cursor
         self.cursor = Cell(
             min(max(row + down, 0), rules.height - 1), min(max(column + across, 0), rules.width - 1)
         )
@@ -116,7 +116,7 @@ class PlayScreen(App[SimbattleError]):
         """Whether the mouse is on a cell, to which the cursor then goes."""
         x, y = event.screen_offset - self.query_one("#left").region.offset
         cell = Cell(y - _LINES_ABOVE_THE_CELLS, (x - ROW_NUMBER_WIDTH) // CELL_WIDTH)
-        rules = self.sitting.match.rules
+        rules = self.session.match.rules
         is_on_a_cell = 0 <= cell.row < rules.height and 0 <= cell.column < rules.width
         is_on_a_cell &= event.screen_offset in self.query_one("#boards").scrollable_content_region
         if is_on_a_cell and cell != self.cursor:
@@ -130,33 +130,33 @@ class PlayScreen(App[SimbattleError]):
 
     def action_use(self) -> None:
         if self.phase == "placing":
-            self._move("placing", lambda: self._hand.use(self.cursor))
+            self._move("placing", lambda: self._held_ship.use(self.cursor))
         else:
-            self._move("battle", lambda: self.sitting.fire(self.cursor))
+            self._move("battle", lambda: self.session.fire(self.cursor))
 
     def action_pick(self, ship: int) -> None:
-        if ship < len(self.sitting.match.rules.fleet):
-            self._move("placing", lambda: self._hand.pick(ship))
+        if ship < len(self.session.match.rules.fleet):
+            self._move("placing", lambda: self._held_ship.pick(ship))
 
     def action_pick_next(self) -> None:
         """The next length still to be placed, since a large fleet has more ships than keys."""
-        match, held = self.sitting.match, self._hand.length
+        match, held = self.session.match, self._held_ship.length
         if held:
             length = next((each for each in match.unplaced if each < held), match.unplaced[0])
             self.action_pick(placing.next_of_length(match, length))
 
     def action_turn(self) -> None:
-        self._move("placing", lambda: self._hand.turn(self.cursor))
+        self._move("placing", lambda: self._held_ship.turn(self.cursor))
 
     def action_take(self) -> None:
-        self._move("placing", lambda: self._hand.take(self.cursor))
+        self._move("placing", lambda: self._held_ship.take(self.cursor))
 
     def action_scatter(self) -> None:
-        self._move("placing", lambda: placing.scatter(self.sitting.match))
+        self._move("placing", lambda: placing.scatter(self.session.match))
 
     def action_start(self) -> None:
         def check_placed() -> None:
-            if left := self.sitting.match.unplaced:
+            if left := self.session.match.unplaced:
                 raise InputError(f"left to place: {rule_text(tuple(left))}. A places them all.")
 
         if self._move("placing", check_placed):
@@ -165,16 +165,16 @@ class PlayScreen(App[SimbattleError]):
             self.run_worker(self._start_battle())
 
     def action_heat(self) -> None:
-        self._move("battle", self.sitting.toggle_heat)
+        self._move("battle", self.session.toggle_heat)
 
     def action_new(self) -> None:
         def begin() -> None:
-            self.sitting.begin()
-            self._hand, self.cursor = Hand(self.sitting.match), Cell(0, 0)
+            self.session.begin()
+            self._held_ship, self.cursor = HeldShip(self.session.match), Cell(0, 0)
 
         if (
             self.phase == "battle"
-            and self.sitting.match.attack.view.history
+            and self.session.match.attack.view.history
             and not self._is_giving_up
         ):
             self._is_giving_up = self._move("battle", lambda: ["N again gives this game up."])
@@ -189,7 +189,7 @@ class PlayScreen(App[SimbattleError]):
         try:
             self._news = act() or []
             if phase == "placing":
-                self.sitting.saves.write()
+                self.session.saves.write()
             made = True
         except InputError as error:
             self._news = [as_sentence(error)]
@@ -203,7 +203,7 @@ class PlayScreen(App[SimbattleError]):
     async def _start_battle(self) -> None:
         """The bot may need compiling, and the screen must stay alive meanwhile."""
         try:
-            await asyncio.to_thread(self.sitting.start_battle)
+            await asyncio.to_thread(self.session.start_battle)
         except SimbattleError as error:
             self.exit(error)
             return
@@ -214,9 +214,9 @@ class PlayScreen(App[SimbattleError]):
         left, right, key = (
             self._placing_panels() if self.phase == "placing" else self._battle_panels()
         )
-        news = self.sitting.outcome or [key, " ".join(self._news)]
+        news = self.session.outcome or [key, " ".join(self._news)]
         texts = {
-            "heading": Text(plain_text(self.sitting.title)),
+            "heading": Text(plain_text(self.session.title)),
             "left": Text("\n").join(left),
             "right": Text("\n").join(right),
             "news": Text("\n".join(news)),
@@ -226,19 +226,21 @@ class PlayScreen(App[SimbattleError]):
             self.query_one(f"#{name}", Static).update(text)
 
     def _placing_panels(self) -> tuple[list[Text], list[Text], str]:
-        match, hand = self.sitting.match, self._hand
-        ships, preview = tuple(match.ships), hand.preview(self.cursor)
+        match, held_ship = self.session.match, self._held_ship
+        ships, preview = tuple(match.ships), held_ship.preview(self.cursor)
         own = board_lines(self.console, match.defence.view, ships, None, preview, self.cursor)
         listed = [Text("Your ships: a number picks one", "bold")]
         for ship in range(len(match.rules.fleet)):
-            state = "placed" if hand.is_placed(ship) else "<- in hand" * (ship == hand.ship)
+            state = (
+                "placed" if held_ship.is_placed(ship) else "<- in hand" * (ship == held_ship.ship)
+            )
             key = _SHIP_KEYS[ship] if ship < len(_SHIP_KEYS) else "Tab"
             listed.append(Text(f"{key:>3}  {ship_name(match.rules, ship)}  {state}"))
         key = f"{SHIP} ship  {MAY_LIE} may lie here  {MAY_NOT_LIE} may not  > < cursor"
         return [Text("   Your fleet", "bold"), *own], listed, key
 
     def _battle_panels(self) -> tuple[list[Text], list[Text], str]:
-        match, heat = self.sitting.match, self.sitting.heat()
+        match, heat = self.session.match, self.session.heat()
         attack, defence = match.attack.view, match.defence.view
         revealed, cursor = (match.enemy_fleet, None) if match.over else ((), self.cursor)
         enemy = panel(
@@ -248,17 +250,17 @@ class PlayScreen(App[SimbattleError]):
         return enemy, own, legend(self.console, attack, ships=True, heat=heat is not None)
 
 
-def play_on_screen(sitting: Sitting, random_fleet: bool, new: bool) -> None:
+def play_on_screen(session: Session, random_fleet: bool, new: bool) -> None:
     """What is worth keeping is printed afterwards, where it stays."""
-    if failure := PlayScreen(sitting, random_fleet, new).run():
+    if failure := PlayScreen(session, random_fleet, new).run():
         raise failure
-    if not sitting.match.over:
+    if not session.match.over:
         print(SAVED)
         return
     print(
-        *map(plain_text, sitting.outcome),
+        *map(plain_text, session.outcome),
         "",
-        against_the_bots(sitting.match).text(),
+        against_the_bots(session.match).text(),
         sep="\n",
         end="",
     )

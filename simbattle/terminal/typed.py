@@ -9,12 +9,12 @@ from rich.text import Text
 from simbattle.errors import InputError
 from simbattle.game.cells import parse_cell
 from simbattle.game.rules import rule_text
-from simbattle.reports.narration import ship_name
+from simbattle.reports.wording.narration import ship_name
 from simbattle.terminal import placing
 from simbattle.terminal.board import board_lines, legend, new_console, panel, side_by_side
 from simbattle.terminal.debrief import against_the_bots
 from simbattle.terminal.match import Match
-from simbattle.terminal.sitting import SAVED, Sitting, as_sentence
+from simbattle.terminal.session import SAVED, Session, as_sentence
 
 _BATTLE_HELP = "Type a cell, such as B7. `heat` shows or hides a heat map; `quit` saves and leaves."
 
@@ -24,27 +24,27 @@ class _LeaveError(Exception):
 
 
 class TypedGame:
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting, self._console = sitting, new_console()
+    def __init__(self, session: Session) -> None:
+        self._session, self._console = session, new_console()
         self._has_answered = False
 
     def play(self, random_fleet: bool, new: bool) -> None:
-        sitting = self._sitting
+        session = self._session
         try:
-            if new or not (sitting.saves.match and self._wants_to_go_on()):
-                sitting.begin()
-            if not sitting.match.started:
-                self._place(sitting.match, random_fleet)
-                sitting.start_battle()
-            self._battle(sitting.match)
+            if new or not (session.saves.match and self._wants_to_go_on()):
+                session.begin()
+            if not session.match.started:
+                self._place(session.match, random_fleet)
+                session.start_battle()
+            self._battle(session.match)
         except (_LeaveError, KeyboardInterrupt) as leaving:
-            if sitting.saves.match:
+            if session.saves.match:
                 self._say(f"\n{SAVED}")
             if isinstance(leaving, KeyboardInterrupt):
                 raise
 
     def _wants_to_go_on(self) -> bool:
-        self._say(self._sitting.in_progress)
+        self._say(self._session.in_progress)
         return self._yes_or_no("Go on with it? (no gives it up) [Y/n] ", ("y", "yes"), ("n", "no"))
 
     def _place(self, match: Match, at_random: bool) -> None:
@@ -64,7 +64,7 @@ class TypedGame:
                 self._placing_prompt(match), lambda typed: self._placing_move(match, typed)
             ):
                 return
-            self._sitting.saves.write()
+            self._session.saves.write()
 
     def _placing_prompt(self, match: Match) -> str:
         if not (left := match.unplaced):
@@ -85,26 +85,26 @@ class TypedGame:
         while not match.over:
             self._show(match, news)
             news = self._until_accepted("Your shot: ", self._battle_move)
-        self._show(match, [*news, "", *self._sitting.outcome])
+        self._show(match, [*news, "", *self._session.outcome])
         self._say(f"\n{against_the_bots(match).text().rstrip()}")
 
     def _battle_move(self, typed: str) -> list[str]:
         """What to tell the player."""
         if typed in ("heat", "hint", "map"):
-            return self._sitting.toggle_heat()
+            return self._session.toggle_heat()
         if typed in ("help", "?"):
             return [_BATTLE_HELP]
-        rules = self._sitting.match.rules
-        return self._sitting.fire(parse_cell(typed, rules.width, rules.height))
+        rules = self._session.match.rules
+        return self._session.fire(parse_cell(typed, rules.width, rules.height))
 
     def _show(self, match: Match, news: list[str]) -> None:
         console, attack, defence = self._console, match.attack.view, match.defence.view
-        heat = self._sitting.heat()
+        heat = self._session.heat()
         revealed = match.enemy_fleet if match.over else ()
         enemy = panel("Enemy waters", board_lines(console, attack, revealed, heat), attack)
         own = panel("Your fleet", board_lines(console, defence, tuple(match.ships)), defence)
         self._new_screen()
-        console.print(Text(self._sitting.title, "bold"))
+        console.print(Text(self._session.title, "bold"))
         console.print(side_by_side(console, enemy, own))
         console.print(Text(legend(console, attack, ships=True, heat=heat is not None), "dim"))
         for line in news:

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from simbattle.analysis.recording import Recording
 from simbattle.game.layouts import layout_text
-from simbattle.reports.narration import describe
+from simbattle.reports.wording.narration import describe
 from simbattle.terminal.board import board_lines, legend, new_console, side_by_side
 
 

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from simbattle import make_rules
-from simbattle.analysis.summary import Questions, Summary
+from simbattle.analysis.summary import Summary, SummaryOptions
 from simbattle.bots.built_in import BuiltIn
 from simbattle.runs.batches import Batch
 from simbattle.runs.games import Games
@@ -46,7 +46,7 @@ def run_of(drawn, bot, fleets=None):
 
 
 def summary_of(drawn, bot=USERS_BOT, fleets=None):
-    return DrawnSummary(Games(run_of(drawn, bot, fleets), drawn), Questions())
+    return DrawnSummary(Games(run_of(drawn, bot, fleets), drawn), SummaryOptions())
 
 
 class DrawnRunner:

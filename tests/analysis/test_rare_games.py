@@ -7,8 +7,8 @@ from scipy.stats import binom
 from simbattle.analysis import settling
 from simbattle.analysis.claims import Check, Claim
 from simbattle.analysis.comparison import Pair
-from simbattle.analysis.settling import Until, settle
-from simbattle.analysis.summary import Questions
+from simbattle.analysis.settling import StopRule, settle
+from simbattle.analysis.summary import SummaryOptions
 from simbattle.stats import Histogram, margin_of_mean
 from tests.analysis.made_up import (
     BUILT_IN,
@@ -105,7 +105,7 @@ def settled(monkeypatch):
     def play_until(until, *drawn):
         games = dict(zip([USERS_BOT, BUILT_IN], drawn, strict=False))
         runs = [run_of(each, bot) for bot, each in games.items()]
-        return settle(runs, Questions(), until, None, DrawnRunner(games))
+        return settle(runs, SummaryOptions(), until, None, DrawnRunner(games))
 
     return play_until
 
@@ -115,7 +115,7 @@ def test_so_it_is_when_play_goes_on_until_decided(settled, share):
     rng, wrong = np.random.default_rng(0), 0
     for _ in range(200):
         drawn = tempting_pair(100 * share, 100, rng, played=1600)
-        [pair] = settled(Until(until_decided=True), *drawn).pairs
+        [pair] = settled(StopRule(until_decided=True), *drawn).pairs
         wrong += not pair.headline.holds(0)
     assert wrong <= 0.05 * 200
 
@@ -125,7 +125,7 @@ def test_intervals_cover_when_precision_stops_the_run(settled, share):
     rng, covered = np.random.default_rng(0), 0
     for _ in range(200):
         drawn, truth = mixture(*KINDS[0], share, 4000, rng)
-        [summary] = settled(Until(precision=0.5), drawn).runs
+        [summary] = settled(StopRule(precision=0.5), drawn).runs
         assert summary.headline.high - summary.headline.value <= 0.5
         covered += summary.headline.holds(truth)
     assert covered >= 0.93 * 200

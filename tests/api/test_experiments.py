@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 import simbattle
-from simbattle.reports.chart_kinds import CHARTS
-from simbattle.reports.table_kinds import TABLES
+from simbattle.reports.kinds.registry import CHARTS, TABLES
 from tests.processes import ROOT
 
 SMALL = 'out = "figures"\ngames = 200\nstrategies = ["normal", "hard"]\ncharts = ["means"]\n'

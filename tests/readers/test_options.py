@@ -6,7 +6,7 @@ import pytest
 
 import simbattle
 from simbattle.api.options import GameOptions
-from simbattle.reports.commands import replay_command
+from simbattle.reports.wording.commands import replay_command
 
 SMALL = "--rules classic --board 6x6 --fleet 3,2"
 

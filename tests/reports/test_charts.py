@@ -12,10 +12,9 @@ from PIL import Image
 
 import simbattle
 from simbattle import InputError
-from simbattle.api.plotting import KINDS
-from simbattle.reports.chart_kinds import CHARTS
-from simbattle.reports.charts.look import Look, Name
+from simbattle.reports.charts.options import ChartOptions, Name
 from simbattle.reports.charts.styles import pens_for
+from simbattle.reports.kinds.registry import CHARTS
 from tests.processes import ROOT
 
 EIGHT = ["random", "stack", "hunt", "parity", *(f"density:weight={n}" for n in (1, 2, 3, 5))]
@@ -150,10 +149,10 @@ def test_rule_sets_are_told_apart_by_their_labels(folder):
 
 
 def test_a_label_changes_only_the_name():
-    look = Look(labels=["1=Ann", "classic=Boxed", "density:weight=5 = w=5"])
-    assert look.worded((Name("1"), ", seed 1")) == "Ann, seed 1"
-    assert look.worded(Name("classic board=9x9")) == "Boxed board=9x9"
-    assert look.worded((Name("density:weight=5"), Name("classical"))) == "w=5classical"
+    chart_options = ChartOptions(labels=["1=Ann", "classic=Boxed", "density:weight=5 = w=5"])
+    assert chart_options.worded((Name("1"), ", seed 1")) == "Ann, seed 1"
+    assert chart_options.worded(Name("classic board=9x9")) == "Boxed board=9x9"
+    assert chart_options.worded((Name("density:weight=5"), Name("classical"))) == "w=5classical"
 
 
 def test_distributions_get_rows_when_they_would_hide_each_other(pair):
@@ -173,7 +172,7 @@ def test_plot_draws_every_kind_with_its_data(folder):
     other = simbattle.run("density:weight=1", games=30, placement="edges")
     shots = {"a": a.to_frame().shots, "b": b.to_frame().shots}
     data = {}
-    for kind in KINDS:
+    for kind in CHARTS.keys() - {"hardest"}:
         runs, labels = ([a, other], []) if kind == "changes" else ([a, b], ["a", "b"])
         result = simbattle.plot(runs, kind=kind, label=labels, out=f"{kind}.svg")
         data[kind] = pd.read_csv(result.to_dict()["data"])

@@ -9,7 +9,7 @@ import pytest
 import simbattle
 from simbattle.analysis.comparison import Comparison
 from simbattle.bots.built_in import BuiltIn
-from simbattle.reports.headlines import of_comparison
+from simbattle.reports.wording.headlines import of_comparison
 from tests.analysis.made_up import Drawn, summary_of
 
 

@@ -11,13 +11,13 @@ from simbattle import Rules, RunError
 from simbattle.game.rules import PRESETS
 from simbattle.terminal.saves import open_saves
 from simbattle.terminal.screen import PlayScreen
-from simbattle.terminal.sitting import Sitting
+from simbattle.terminal.session import Session
 
 
 def play(script, rules=None, level="easy", random_fleet=False):
     async def sit():
         with open_saves() as saves:
-            app = PlayScreen(Sitting(saves, rules, level, None, 10), random_fleet, new=False)
+            app = PlayScreen(Session(saves, rules, level, None, 10), random_fleet, new=False)
             async with app.run_test(size=(80, 24)) as pilot:
                 await app.workers.wait_for_complete()
                 await script(app, pilot)
@@ -68,7 +68,7 @@ def test_placing_with_keys_and_the_mouse(folder):
 )
 def test_a_whole_game_fits_and_is_recorded(cli, folder, preset):
     async def script(app, pilot):
-        for cell in (cell for ship in app.sitting.match.enemy_fleet for cell in ship.cells):
+        for cell in (cell for ship in app.session.match.enemy_fleet for cell in ship.cells):
             boards = app.query_one("#boards")
             assert boards.max_scroll_x == boards.max_scroll_y == 0
             await click(pilot, cell)

@@ -8,7 +8,7 @@ import numpy as np
 
 from simbattle.game.cells import COLUMN_LETTERS
 from simbattle.reports.charts.chart import Chart, Record
-from simbattle.reports.charts.look import Name, Phrase
+from simbattle.reports.charts.options import Name, Phrase
 from simbattle.reports.charts.texts import text_inches
 from simbattle.stats import Estimate
 
@@ -135,9 +135,9 @@ def draw_squares(
     """Cell (row, column) is centred on y = row, x = column, with row 0 at the top."""
     values = np.ma.masked_invalid(np.array(shares, float))
     edges = [np.arange(length + 1) - 0.5 for length in values.shape[::-1]]
-    look: dict[str, Any] = {"edgecolors": theme.paper, "linewidth": 0.8}
+    options: dict[str, Any] = {"edgecolors": theme.paper, "linewidth": 0.8}
     axes.grid(False)
-    mesh = axes.pcolormesh(*edges, values, cmap=colours or theme.heat, vmin=0, vmax=top, **look)
+    mesh = axes.pcolormesh(*edges, values, cmap=colours or theme.heat, vmin=0, vmax=top, **options)
     for (row, column), text in np.ndenumerate(np.array(texts or [[]], str)):
         share = shares[row][column]
         ink = theme.ink if share is None else readable_on(mesh.to_rgba(share))

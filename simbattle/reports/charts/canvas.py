@@ -10,7 +10,7 @@ from matplotlib.ticker import FuncFormatter
 from matplotlib.transforms import offset_copy
 
 from simbattle.errors import InputError
-from simbattle.reports.charts.look import Look
+from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.charts.styles import Theme, pens_for
 from simbattle.reports.charts.texts import text_inches, wrapped
 
@@ -26,9 +26,13 @@ class Canvas:
     """Where a chart is drawn: a whole figure, or the place of the caller's own axes."""
 
     def __init__(
-        self, look: Look, series: list[str], figure: Figure, axes: Axes | None = None
+        self,
+        options: ChartOptions,
+        series: list[str],
+        figure: Figure,
+        axes: Axes | None = None,
     ) -> None:
-        self.figure, self._axes, self._choices = figure, axes, look.given
+        self.figure, self._axes, self._choices = figure, axes, options.given
         self.theme = Theme.in_force()
         self.pens = pens_for(series, self._choices.get("colours", {}))
         self.inches = (axes or figure).bbox.width / figure.dpi / type_scale()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from simbattle.files import digest
-from simbattle.reports.charts.look import Look, Phrase, names_in
+from simbattle.reports.charts.options import ChartOptions, Phrase, names_in
 from simbattle.reports.charts.texts import printable, wrapped
 from simbattle.version import VERSION
 
@@ -29,7 +29,7 @@ class Chart:
     title: Phrase
     caption: Phrase
     """The rules, games and seed."""
-    look: Look = field(default=Look(), kw_only=True)
+    options: ChartOptions = field(default=ChartOptions(), kw_only=True)
     """Its own choices, which beat those that it is drawn with."""
     company: tuple[str, ...] = field(default=(), kw_only=True)
     """The series of all the charts in its report, so that each keeps its pen throughout."""
@@ -64,28 +64,28 @@ class Chart:
     @property
     def alt_text(self) -> str:
         """The title, and the summary if all of it is short enough to listen to."""
-        items = "; ".join(map(self.look.worded, self.summary()))
-        title = (self.look.title or self.look.worded(self.title)).rstrip(".")
+        items = "; ".join(map(self.options.worded, self.summary()))
+        title = (self.options.title or self.options.worded(self.title)).rstrip(".")
         both = ". ".join(filter(None, [title, items]))
         return printable(both if len(both) <= _LONGEST_ALT_TEXT else title)
 
-    def recipe(self, look: Look) -> str:
+    def recipe(self, options: ChartOptions) -> str:
         """A digest of all that decides its picture: its content, its look and the code."""
-        choices = look.overridden_by(self.look).given
+        choices = options.overridden_by(self.options).given
         if "style" in choices:
             from simbattle.reports.charts.styles import style_settings
 
             choices["style"] = repr(style_settings(choices["style"]))
         pickler = pickle.Pickler(pickled := io.BytesIO(), protocol=4)
         pickler.fast = True  # equal values give equal bytes, whichever objects they share
-        pickler.dump([replace(self, look=Look()), choices, _drawing_code()])
+        pickler.dump([replace(self, options=ChartOptions()), choices, _drawing_code()])
         return hashlib.sha256(pickled.getvalue()).hexdigest()[:16]
 
-    def with_look(self, look: Look) -> Self:
-        return replace(self, look=self.look.overridden_by(look))
+    def with_options(self, options: ChartOptions) -> Self:
+        return replace(self, options=self.options.overridden_by(options))
 
     def text(self, phrase: Phrase, width: int, lines: int = 3) -> str:
-        return wrapped(self.look.worded(phrase), width, lines)
+        return wrapped(self.options.worded(phrase), width, lines)
 
 
 @cache

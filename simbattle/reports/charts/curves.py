@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from simbattle.reports.charts.chart import Chart, Record
-from simbattle.reports.charts.look import Name, Phrase
+from simbattle.reports.charts.options import Name, Phrase
 from simbattle.reports.charts.texts import text_inches
 
 if TYPE_CHECKING:
@@ -155,9 +155,13 @@ def _draw_curve(axes: "Axes", curve: Curve, pen: "Pen", end: float) -> "Line2D":
         axes.fill_between(x, *curve.band, color=pen.colour, alpha=0.22, linewidth=0)
     if curve.style == "steps":
         x, y = [x[0], *x, end], [0, *y, y[-1]]
-    look: dict[str, Any] = {"color": pen.colour, "linestyle": pen.dashes, "marker": pen.marker}
-    [line] = axes.plot(x, y, **look | _STYLES[curve.style])
+    options: dict[str, Any] = {
+        "color": pen.colour,
+        "linestyle": pen.dashes,
+        "marker": pen.marker,
+    }
+    [line] = axes.plot(x, y, **options | _STYLES[curve.style])
     if not curve.dot:
         return line
-    axes.plot(*curve.dot, zorder=3, **look)
-    return Line2D([], [], **look)
+    axes.plot(*curve.dot, zorder=3, **options)
+    return Line2D([], [], **options)

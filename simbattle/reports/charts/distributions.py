@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from simbattle.reports.charts.chart import Record
 from simbattle.reports.charts.curves import Curve, Curves
-from simbattle.reports.charts.look import Name
+from simbattle.reports.charts.options import Name
 from simbattle.reports.charts.texts import text_inches
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Distributions(Curves):
 
     @property
     def _width(self) -> int:
-        return self.look.bin_width or self.usual_width
+        return self.options.bin_width or self.usual_width
 
     def _binned(self, curve: Curve) -> tuple[NDArray, NDArray]:
         """Shares and edges. Bins end on multiples of their width, as 96 to 100 does."""
@@ -61,7 +61,7 @@ class Distributions(Curves):
 
     @property
     def _in_rows(self) -> bool:
-        if self.look.y_limits or self.look.y_lines:  # these ask for one axis of shares
+        if self.options.y_limits or self.options.y_lines:  # these ask for one axis of shares
             return False
         panels = ([self._binned(c)[0].max() for c in curves] for curves in self.panels.values())
         return any(

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from simbattle.errors import InputError
 from simbattle.reports.charts.canvas import Canvas, type_scale
 from simbattle.reports.charts.chart import Chart
-from simbattle.reports.charts.look import Look
+from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.charts.styles import LITERAL_TEXT, Theme, style_settings, styled
 from simbattle.reports.charts.texts import CHARACTERS_PER_INCH, wrapped
 
@@ -37,38 +37,42 @@ class _Figure(Figure):
         return output.getvalue()
 
 
-def figure_of(chart: Chart, look: Look, axes: Axes | None = None) -> Figure:
+def figure_of(chart: Chart, options: ChartOptions, axes: Axes | None = None) -> Figure:
     """On the caller's axes, the chart takes their size and style, and has no caption."""
-    look = look.overridden_by(chart.look)
-    chart, series = replace(chart, look=look), [*chart.company, *chart.series]
-    title = look.worded(chart.title) if look.title is None else look.title
-    caption = look.worded(chart.caption) if look.caption is None else look.caption
+    options = options.overridden_by(chart.options)
+    chart, series = replace(chart, options=options), [*chart.company, *chart.series]
+    title = options.worded(chart.title) if options.title is None else options.title
+    caption = options.worded(chart.caption) if options.caption is None else options.caption
     if axes is not None:
         figure: Any = axes.get_figure()
         with mpl.rc_context(LITERAL_TEXT):
-            chart.draw(canvas := Canvas(look, series, figure, axes))
+            chart.draw(canvas := Canvas(options, series, figure, axes))
             axes.set_title(_lines(title, canvas.inches * 0.9))
         return figure.figure  # the whole, if the axes are in a subfigure
-    style = look.given.get("style")
-    with _styled(look):
-        size = look.given.get("size") or (style and style_settings(style).get("figure.figsize"))
+    style = options.given.get("style")
+    with _styled(options):
+        size = options.given.get("size") or (style and style_settings(style).get("figure.figsize"))
         width, height = (side / type_scale() for side in size) if size else chart.size()
         title, caption = _lines(title, width * 0.8), _lines(caption, width * 1.3)
         if not size:
             height += 0.25 * len(title.splitlines()) + 0.16 * len(caption.splitlines())
         inches = size or (width * type_scale(), height * type_scale())
-        figure = _Figure(inches, look.dpi, layout="constrained")
+        figure = _Figure(inches, options.dpi, layout="constrained")
         left: dict[str, Any] = {"x": 0.1 / inches[0], "ha": "left"}
         if title:
             figure.suptitle(title, **left)
         if caption:
             figure.supxlabel(caption, fontsize="small", color=Theme.in_force().faint_ink, **left)
-        chart.draw(Canvas(look, series, figure))
+        chart.draw(Canvas(options, series, figure))
     return figure
 
 
-def _styled(look: Look) -> AbstractContextManager[None]:
-    return styled(look.theme_name, look.given.get("style"), look.given.get("size", [None])[0])
+def _styled(options: ChartOptions) -> AbstractContextManager[None]:
+    return styled(
+        options.theme_name,
+        options.given.get("style"),
+        options.given.get("size", [None])[0],
+    )
 
 
 def _lines(text: str, inches: float) -> str:
@@ -83,20 +87,20 @@ def _lines(text: str, inches: float) -> str:
     return "\n".join(wrapped(line, width, _MOST_LINES) for line in lines)
 
 
-def render(chart: Chart, file_format: str, look: Look, keyword: str = "") -> bytes:
+def render(chart: Chart, file_format: str, options: ChartOptions, keyword: str = "") -> bytes:
     """The keyword goes into the file's metadata."""
-    look, output = look.overridden_by(chart.look), io.BytesIO()
+    options, output = options.overridden_by(chart.options), io.BytesIO()
     metadata = _NO_DATES[file_format] | ({"Keywords": keyword} if keyword else {})
     with (
-        _styled(look),
+        _styled(options),
         warnings.catch_warnings(record=True) as caught,
     ):
         warnings.simplefilter("always")
-        figure, usual = figure_of(chart, look), mpl.rcParams["savefig.dpi"]
-        dpi = look.dpi or (figure.dpi if usual == "figure" else usual)
+        figure, usual = figure_of(chart, options), mpl.rcParams["savefig.dpi"]
+        dpi = options.dpi or (figure.dpi if usual == "figure" else usual)
         if file_format == "png" and figure.get_size_inches().prod() * dpi**2 > _MOST_PIXELS:
             raise InputError(f"a PNG has at most {_MOST_PIXELS:,} pixels; lower `dpi` or `size`.")
-        if look.size:
+        if options.size:
             mpl.rcParams["savefig.bbox"] = "standard"  # a style's `tight` would change the size
         figure.savefig(output, format=file_format, dpi=dpi, metadata=metadata)
     complaints = " ".join(str(warning.message) for warning in caught)

@@ -15,7 +15,7 @@ from simbattle.reports.charts.boards import Grid, draw_scale, draw_squares, labe
 from simbattle.reports.charts.canvas import Canvas
 from simbattle.reports.charts.chart import Chart, Record
 from simbattle.reports.charts.figures import figure_of, render
-from simbattle.reports.charts.look import Look
+from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.charts.styles import Theme
 
 NUMBER = "number"
@@ -125,19 +125,19 @@ def _symbol(mark: str, theme: Theme) -> dict[str, Any]:
     return symbols[mark] | {"linestyle": "none"}
 
 
-def _outline(axes: Axes, first: Cell, last: Cell, reach: float, **look: Any) -> None:
+def _outline(axes: Axes, first: Cell, last: Cell, reach: float, **options: Any) -> None:
     sides = last.column - first.column + 2 * reach, last.row - first.row + 2 * reach
     corner = first.column - reach, first.row - reach
-    look = {"fill": False, "zorder": 2.5} | look
-    axes.add_patch(Rectangle(corner, *sides, **look))
+    options = {"fill": False, "zorder": 2.5} | options
+    axes.add_patch(Rectangle(corner, *sides, **options))
 
 
-def animation(moments: Sequence[Chart], look: Look, seconds_per_shot: float) -> bytes:
-    wordiest = max(moments, key=lambda moment: len(look.worded(moment.title)))
-    size = figure_of(wordiest, look).get_size_inches().tolist()
-    look = replace(look, size=size, dpi=look.dpi or _GIF_DPI)
+def animation(moments: Sequence[Chart], options: ChartOptions, seconds_per_shot: float) -> bytes:
+    wordiest = max(moments, key=lambda moment: len(options.worded(moment.title)))
+    size = figure_of(wordiest, options).get_size_inches().tolist()
+    options = replace(options, size=size, dpi=options.dpi or _GIF_DPI)
     frames = [
-        Image.open(io.BytesIO(render(moment, "png", look))).convert("RGB").quantize(128)
+        Image.open(io.BytesIO(render(moment, "png", options))).convert("RGB").quantize(128)
         for moment in moments
     ]
     durations = [max(round(seconds_per_shot * 1000), 20)] * (len(frames) - 1) + [_LAST_FRAME_MS]

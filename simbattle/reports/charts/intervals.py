@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from simbattle.reports.charts.chart import Chart, Record
-from simbattle.reports.charts.look import Phrase
+from simbattle.reports.charts.options import Phrase
 from simbattle.reports.charts.texts import text_inches
 from simbattle.stats import Estimate
 
@@ -26,7 +26,7 @@ _VERDICTS = {  # the marker, whether it is filled, and any colour but the ink's
 
 
 @dataclass(frozen=True)
-class Row:
+class IntervalRow:
     label: Phrase
     of: Record
     """What it is of, as the first columns of its data."""
@@ -46,7 +46,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Intervals(Chart):
-    rows: list[Row]
+    rows: list[IntervalRow]
     column: str
     """The estimates' name in the data."""
     x_label: str
@@ -69,9 +69,9 @@ class Intervals(Chart):
             for row in self.rows
         ]
 
-    def _lines(self, width: int = _LABEL_WIDTH) -> list[tuple[str, Row | None]]:
+    def _lines(self, width: int = _LABEL_WIDTH) -> list[tuple[str, IntervalRow | None]]:
         """From the top: the rows' labels, and the headings, which have no row."""
-        lines: list[tuple[str, Row | None]] = []
+        lines: list[tuple[str, IntervalRow | None]] = []
         for heading, rows in groupby(self.rows, lambda row: row.heading):
             lines += [(self.text(heading, width), None)] * bool(heading)
             lines += [(self.text(row.label, width), row) for row in rows]

@@ -13,7 +13,7 @@ from simbattle.analysis.experiment import Experiment
 from simbattle.files import check_writable, content_hash, digest, write_bytes
 from simbattle.files.outputs import Origin, Output
 from simbattle.reports.charts.chart import Chart
-from simbattle.reports.charts.look import FORMATS, Look
+from simbattle.reports.charts.options import FORMATS, ChartOptions
 from simbattle.reports.documents.filling import Documents, FilledDocument
 from simbattle.reports.folder.manifest import MANIFEST, Manifest, looks_like_ours, read_manifest
 from simbattle.reports.report import Report, planned_names
@@ -37,7 +37,7 @@ class File(NamedTuple):
 @dataclass(frozen=True)
 class Folder:
     path: Path
-    look: Look
+    chart_options: ChartOptions
     settings: Mapping[str, Any] = field(default_factory=dict)
     """An experiment file's keys, as the user wrote them."""
     documents: Documents = field(default_factory=Documents)
@@ -114,18 +114,21 @@ class Folder:
         return found if found and content_hash(name, found) == entry.get("hash") else None
 
     def filled_documents(self, report: Report) -> list[FilledDocument]:
-        return list(self.documents.filled(report, self.path, self.look.suffix))
+        return list(self.documents.filled(report, self.path, self.chart_options.suffix))
 
     def files(self, report: Report) -> dict[str, File]:
         def text(make: Callable[[], str], figures: str = "") -> File:
             return File(lambda: make().encode(errors="replace"), figures)
 
-        files = {REPORT: text(partial(report.markdown, self.look.suffix))}
+        files = {REPORT: text(partial(report.markdown, self.chart_options.suffix))}
         for name, table in report.tables.items():
             files[f"{name}.csv"] = text(table.csv, f"{name}.csv")
         for name, chart in report.charts.items():
             picture, figures = self._chart_files(name, report.tables)
-            recipe, has_style = chart.recipe(self.look), bool(chart.look.style or self.look.style)
+            recipe, has_style = (
+                chart.recipe(self.chart_options),
+                bool(chart.options.style or self.chart_options.style),
+            )
             files[picture] = File(partial(self._draw, chart), figures, recipe, has_style)
             files[figures] = text(Table("", chart.data()).csv, figures)
         return files
@@ -133,20 +136,22 @@ class Folder:
     def _chart_files(self, name: str, tables: Collection[str]) -> tuple[str, str]:
         """The names of its picture and of its figures."""
         figures = f"{name}.chart.csv" if name in tables else f"{name}.csv"
-        return f"{name}.{self.look.suffix}", figures
+        return f"{name}.{self.chart_options.suffix}", figures
 
     def _draw(self, chart: Chart) -> bytes:
         from simbattle.reports.charts.figures import render
 
-        return render(chart, self.look.suffix, self.look)
+        return render(chart, self.chart_options.suffix, self.chart_options)
 
     def asked(self, report: Report) -> str:
         """A digest of what the user chose, and of nothing that simbattle chooses for them."""
-        experiment = report.outcome.experiment
+        experiment = report.findings.experiment
         runs = [[run.games, run.setup.seed] for run in experiment.runs]
-        looks = [look for section in experiment.sections for look in section.looks.values()]
-        styles = [Look(style=look["style"]).portable() for look in looks if look.get("style")]
-        chosen = [experiment.title, self.settings, runs, self.look.portable(), styles]
+        given = [each for s in experiment.sections for each in s.chart_options.values()]
+        styles = [
+            ChartOptions(style=each["style"]).portable() for each in given if each.get("style")
+        ]
+        chosen = [experiment.title, self.settings, runs, self.chart_options.portable(), styles]
         return digest(json.dumps(chosen, default=str, sort_keys=True), 16)
 
     def read(self, name: str) -> bytes | None:

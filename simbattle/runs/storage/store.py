@@ -16,7 +16,7 @@ from simbattle.runs.storage.output_file import OutputFile
 from simbattle.runs.storage.parquet import SavedGames
 
 
-class Related(NamedTuple):
+class OtherFolders(NamedTuple):
     """Other default folders that may hold the same games, their names depending on the number."""
 
     pattern: str
@@ -35,7 +35,7 @@ class Store:
     reuse: bool = False
     """Trust saved games of a user's bot, which may have been edited since."""
     read_only: bool = False
-    related: Related | None = None
+    related: OtherFolders | None = None
     _owners: dict[str, Setup] = field(default_factory=dict)
     _opened: dict[Path, SavedGames | None] = field(default_factory=dict)
 

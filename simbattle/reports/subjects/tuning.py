@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from simbattle.analysis.tuning import Tuning
 from simbattle.errors import counted
-from simbattle.reports.captions import INTERVAL_NOTE
-from simbattle.reports.charts.look import Name
-from simbattle.reports.headlines import of_listed_fleets
-from simbattle.reports.levels import about_bots
-from simbattle.reports.tables import Shown, Table
+from simbattle.reports.charts.options import Name
+from simbattle.reports.tables import Formatted, Table
+from simbattle.reports.wording.captions import INTERVAL_NOTE
+from simbattle.reports.wording.headlines import of_listed_fleets
+from simbattle.reports.wording.levels import about_bots
 
 if TYPE_CHECKING:
     from simbattle.reports.charts.curves import Curves
@@ -19,7 +19,7 @@ def _goal(tuning: Tuning) -> str:
 
 
 def tuning_text(tuning: Tuning) -> str:
-    tuned, reached = tuning.tuned, tuning.reached
+    tuned, reached, option = tuning.tuned, tuning.reached, tuning.option_range.option
     if tuning.opponent:
         deed = f"beats {tuning.opponent.label} with a chance of {reached.text(3)}"
     elif tuned.adjusted:
@@ -35,7 +35,7 @@ def tuning_text(tuning: Tuning) -> str:
     if not tuning.ok:
         lines.append(
             f"That misses the target by {abs(reached.value - tuning.target):.3g}, and no "
-            f"{tuning.dial.option} that was tried came nearer. Choose another target or option."
+            f"{option} that was tried came nearer. Choose another target or option."
         )
     if about := about_bots(each.run for each in (tuned, tuning.opponent) if each):
         lines.append(about)
@@ -44,7 +44,7 @@ def tuning_text(tuning: Tuning) -> str:
     lines += of_listed_fleets(tuned)
     if not tuning.monotone:
         lines.append(
-            f"The response to {tuning.dial.option} is not monotone: it both rises and falls, so "
+            f"The response to {option} is not monotone: it both rises and falls, so "
             "another value may also do."
         )
     return "\n".join(lines)
@@ -52,7 +52,10 @@ def tuning_text(tuning: Tuning) -> str:
 
 def search_table(tuning: Tuning) -> Table:
     heading = "chance" if tuning.opponent else "mean"
-    rows = [{tuning.dial.option: Shown(x, f"{x:g}"), heading: y} for x, y in tuning.tried.items()]
+    rows = [
+        {tuning.option_range.option: Formatted(x, f"{x:g}"), heading: y}
+        for x, y in tuning.tried.items()
+    ]
     return Table(
         f"The search: {_goal(tuning)}, seed {tuning.searched.setup.seed}", rows, INTERVAL_NOTE
     )
@@ -61,7 +64,7 @@ def search_table(tuning: Tuning) -> Table:
 def search_chart(tuning: Tuning) -> "Curves":
     from simbattle.reports.charts.curves import Axis, Curve, Curves
 
-    run, option, x = tuning.tuned.run, tuning.dial.option, sorted(tuning.tried)
+    run, option, x = tuning.tuned.run, tuning.option_range.option, sorted(tuning.tried)
     y, low, high = zip(*(tuning.tried[value] for value in x), strict=True)
     about = f", {counted(tuning.searched.games, 'game')} each, seed {tuning.searched.setup.seed}."
     column, scale = ("chance", "share") if tuning.opponent else ("mean", "linear")

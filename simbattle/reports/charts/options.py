@@ -45,7 +45,7 @@ def names_in(phrase: Phrase) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Look:
+class ChartOptions:
     """None leaves a choice to the experiment file, or else to simbattle."""
 
     theme: str | None = None
@@ -83,13 +83,13 @@ class Look:
     def suffix(self) -> str:
         return self.chart_format or FORMATS[0]
 
-    def overridden_by(self, other: "Look") -> "Look":
+    def overridden_by(self, other: "ChartOptions") -> "ChartOptions":
         """Labels and colours add up."""
         ours, theirs = self.given, other.given
         both = {"labels", "colours"} & ours.keys() & theirs.keys()
         return replace(self, **theirs | {name: ours[name] | theirs[name] for name in both})
 
-    def as_typed(self, typed: Mapping[str, str]) -> "Look":
+    def as_typed(self, typed: Mapping[str, str]) -> "ChartOptions":
         """Strategies are shown as the user spelt them, and may be named so here."""
         names = {text.strip(): name for name, text in typed.items()}
         labels, colours = (

@@ -6,8 +6,8 @@ from simbattle.analysis.recording import Recording
 from simbattle.files.outputs import SealedOutput
 from simbattle.reports.charts.figures import render
 from simbattle.reports.charts.game import BoardInPlay, animation
-from simbattle.reports.charts.look import Look, Name, chart_format
-from simbattle.reports.narration import describe
+from simbattle.reports.charts.options import ChartOptions, Name, chart_format
+from simbattle.reports.wording.narration import describe
 
 
 def picture(recording: Recording, shot: int | None) -> BoardInPlay:
@@ -33,11 +33,15 @@ def picture(recording: Recording, shot: int | None) -> BoardInPlay:
 
 
 def save(
-    recording: Recording, file: SealedOutput, shot: int | None, look: Look, delay: float
+    recording: Recording,
+    file: SealedOutput,
+    shot: int | None,
+    chart_options: ChartOptions,
+    delay: float,
 ) -> None:
-    look.check_names([recording.run.label, recording.run.rules_name])
+    chart_options.check_names([recording.run.label, recording.run.rules_name])
     if file.path.suffix.lower() == ".gif":
         shots = range((recording.shots if shot is None else shot) + 1)
-        file.write(animation([picture(recording, n) for n in shots], look, delay))
+        file.write(animation([picture(recording, n) for n in shots], chart_options, delay))
     else:
-        file.write(render(picture(recording, shot), chart_format(file.path), look))
+        file.write(render(picture(recording, shot), chart_format(file.path), chart_options))

@@ -1,7 +1,7 @@
 """A result's answer in a sentence, and what a reader must know beside its tables."""
 
 from simbattle.analysis.comparison import Comparison, Pair
-from simbattle.analysis.experiment import SectionOutcome
+from simbattle.analysis.experiment import SectionFindings
 from simbattle.analysis.measure import Measure
 from simbattle.analysis.settling import needs_more_fleets
 from simbattle.analysis.stopping import FIRST_LOOK
@@ -65,8 +65,8 @@ def _of_pair(pair: Pair, ahead: Summary) -> str:
     return f"{names} {state}: the first saves {_saving(pair, ahead)}."
 
 
-def remarks(outcome: SectionOutcome) -> list[str]:
-    runs = outcome.runs
+def remarks(findings: SectionFindings) -> list[str]:
+    runs = findings.runs
     obstacles = [each.obstacle for each in runs if each.wants_luck_out and each.obstacle]
     lines = [f"The luck is not taken out. {obstacle}" for obstacle in obstacles]
     lines += [
@@ -76,7 +76,7 @@ def remarks(outcome: SectionOutcome) -> list[str]:
         if each.exact_mean
     ]
     lines += [line for each in runs for line in of_listed_fleets(each)]
-    return list(dict.fromkeys([*lines, *_of_stopping(outcome)]))
+    return list(dict.fromkeys([*lines, *_of_stopping(findings)]))
 
 
 def of_listed_fleets(summary: Summary) -> list[str]:
@@ -94,20 +94,20 @@ def of_listed_fleets(summary: Summary) -> list[str]:
     return []
 
 
-def _of_stopping(outcome: SectionOutcome) -> list[str]:
-    until, games = outcome.section.until, max(each.run.games for each in outcome.runs)
-    unsettled = [each for group in outcome.comparisons for each in until.unsettled(group)]
+def _of_stopping(findings: SectionFindings) -> list[str]:
+    until, games = findings.section.until, max(each.run.games for each in findings.runs)
+    unsettled = [each for group in findings.comparisons for each in until.unsettled(group)]
     limit = f"in {counted(games, 'game')}, the most allowed"
     if all(map(needs_more_fleets, unsettled)):
         limit = "with so few fleets"
     lines = []
-    if not outcome.is_precise:
+    if not findings.is_precise:
         lines.append(f"±{until.precision:g} was not reached {limit}.")
     if until.until_decided and games < FIRST_LOOK:
         lines.append(f"A verdict takes {FIRST_LOOK} games or more, and {games} were allowed.")
     elif until.until_decided:
         lines.append("The intervals are widened, so that they hold wherever play stops.")
-        verdicts = {pair.verdict for group in outcome.comparisons for pair in group.pairs}
+        verdicts = {pair.verdict for group in findings.comparisons for pair in group.pairs}
         if "equivalent" in verdicts:
             lines.append(f"Equivalent: within {until.margin:g} shots.")
         if "open" in verdicts:

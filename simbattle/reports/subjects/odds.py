@@ -6,8 +6,8 @@ from simbattle.analysis.position import Position
 from simbattle.errors import listed
 from simbattle.game.cells import HIT, MISS, OPEN, SUNK, Cell
 from simbattle.game.view import Shot
-from simbattle.reports.charts.look import Name
-from simbattle.reports.tables import Shown, Table
+from simbattle.reports.charts.options import Name
+from simbattle.reports.tables import Formatted, Table
 
 if TYPE_CHECKING:
     from simbattle.reports.charts.chart import Chart
@@ -84,7 +84,7 @@ def odds_table(position: Position) -> Table:
     texts = cell_texts(position)
     rows = [
         {"row": row + 1}
-        | {str(Cell(0, i))[0]: Shown(chance, texts[row][i]) for i, chance in enumerate(chances)}
+        | {str(Cell(0, i))[0]: Formatted(chance, texts[row][i]) for i, chance in enumerate(chances)}
         for row, chances in enumerate(position.odds.chances.tolist())
     ]
     return Table(best_shot(position), rows, " ".join([*notes(position), "Chances are in percent."]))

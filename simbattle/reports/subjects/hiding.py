@@ -3,18 +3,22 @@
 from string import ascii_letters
 from typing import TYPE_CHECKING
 
-from simbattle.analysis.experiment import SectionOutcome
+import numpy as np
+
 from simbattle.game.cells import Cell, Layout
 from simbattle.game.layouts import layout_text
 from simbattle.readers.hardest import FLEETS_MARK
-from simbattle.reports.captions import INTERVAL_NOTE
-from simbattle.reports.levels import about_bots
+from simbattle.reports.charts.boards import Board, Boards
+from simbattle.reports.charts.chart import Chart
+from simbattle.reports.charts.options import Name
 from simbattle.reports.tables import Table
+from simbattle.reports.wording.captions import INTERVAL_NOTE, SEARCH_NOTE
+from simbattle.reports.wording.levels import about_bots
 
 if TYPE_CHECKING:
     from simbattle.analysis.hardest import Hardest
 
-CAVEAT = "Any search may miss a harder fleet."
+_BOARDS = 2
 
 
 def ship_letters(layout: Layout) -> dict[Cell, str]:
@@ -35,7 +39,7 @@ def fleets_table(hardest: "Hardest") -> Table:
     found, run = hardest.found, hardest.usual.run
     rows = [{"fleet": layout_text(layout), "mean": shots} for layout, shots in found.finalists]
     title = f"The hardest fleets ({run.rules_name}, {found.games:,} games, seed {run.setup.seed})"
-    note = f"Each mean is of {found.games_each:,} fresh games. {INTERVAL_NOTE} {CAVEAT}"
+    note = f"Each mean is of {found.games_each:,} fresh games. {INTERVAL_NOTE} {SEARCH_NOTE}"
     return Table(title, rows, note)
 
 
@@ -44,12 +48,15 @@ def fleets_file(hardest: "Hardest") -> str:
     return "\n".join([*lines, *(layout_text(each.layout) for each in hardest.found.finalists), ""])
 
 
-def hardest_table(outcome: SectionOutcome) -> Table:
-    rows = [
-        {"rules": run.rules_name, "strategy": run.label, "usual": each.usual.headline}
-        | {"hardest": each.found.finalists[0].shots, "games": each.found.games}
-        | {"fleet": layout_text(each.found.finalists[0].layout)}
-        for run, each in outcome.hardest.items()
-    ]
-    note = f"Games: those of the search, whose best is measured afresh. {INTERVAL_NOTE} {CAVEAT}"
-    return Table("Mean shots on drawn fleets, and on the hardest fleet found", rows, note)
+def boards(hardest: "Hardest") -> Chart:
+    run, shown = hardest.usual.run, []
+    for place, (layout, shots) in enumerate(hardest.found.finalists[:_BOARDS], start=1):
+        ships, texts = ship_letters(layout), np.full(run.rules.shape, "")
+        for cell, letter in ships.items():
+            texts[cell] = letter
+        shares = [[1 if letter else None for letter in row] for row in texts]
+        shown.append(Board(f"{shots.text()} shots", shares, texts.tolist(), {"fleet": place}))
+    title = "The hardest fleets found for ", Name(run.label), " under ", Name(run.rules_name)
+    return Boards(
+        title, f"Its usual mean is {hardest.usual.headline.text()}. {SEARCH_NOTE}", shown, ""
+    )

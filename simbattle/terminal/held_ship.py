@@ -8,7 +8,7 @@ from simbattle.terminal.board import MAY_LIE, MAY_NOT_LIE
 from simbattle.terminal.match import Match
 
 
-class Hand:
+class HeldShip:
     """It holds one of the ships still to be placed, for as long as there are any."""
 
     def __init__(self, match: Match) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from simbattle.analysis.summary import Summary
 from simbattle.bots.interface import BOT_TIMEOUT
 from simbattle.game.rules import rule_text
-from simbattle.reports.shell import command_line
+from simbattle.reports.wording.shell import command_line
 from simbattle.runs.setup import Fleets, Setup
 
 

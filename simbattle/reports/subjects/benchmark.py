@@ -1,7 +1,7 @@
 """A benchmark as tables."""
 
 from simbattle.analysis.benchmark import TRIALS, Benchmark
-from simbattle.reports.tables import Shown, Table
+from simbattle.reports.tables import Formatted, Table
 
 
 def benchmark_tables(found: Benchmark) -> list[Table]:
@@ -10,7 +10,7 @@ def benchmark_tables(found: Benchmark) -> list[Table]:
             "strategy": bot["strategy"],
             "rules": bot["rules"],
             "games per second": round(bot["games_per_second"]),
-            "ns per shot": Shown(None, f"{bot['nanoseconds_per_shot']:,.1f}"),
+            "ns per shot": Formatted(None, f"{bot['nanoseconds_per_shot']:,.1f}"),
         }
         for bot in found.bots
     ]

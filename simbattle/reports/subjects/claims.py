@@ -1,12 +1,12 @@
 """Checked claims as a table, remarks and a chart."""
 
 from simbattle.analysis.claims import FEWEST_GAMES, Check, Claim
-from simbattle.reports.captions import INTERVAL_NOTE, caption
-from simbattle.reports.charts.intervals import Intervals, Row
-from simbattle.reports.figures import beside_headline, figures_table
-from simbattle.reports.headlines import of_listed_fleets
-from simbattle.reports.shot_charts import games_of, under
-from simbattle.reports.tables import Shown, Table
+from simbattle.reports.charts.intervals import IntervalRow, Intervals
+from simbattle.reports.kinds.columns import beside_headline, figures_table
+from simbattle.reports.tables import Formatted, Table
+from simbattle.reports.wording.captions import INTERVAL_NOTE, caption
+from simbattle.reports.wording.headlines import of_listed_fleets
+from simbattle.reports.wording.titles import games_of, under
 from simbattle.stats import Estimate
 
 
@@ -39,14 +39,14 @@ def claims_table(checks: list[Check]) -> Table:
     rows = [
         {
             "claim": check.claim.id,
-            "published": Shown(check.claim.published, _published(check.claim)),
-            "measured": Shown(check.measured, _measured(check)),
-            "difference": Shown(
+            "published": Formatted(check.claim.published, _published(check.claim)),
+            "measured": Formatted(check.measured, _measured(check)),
+            "difference": Formatted(
                 check.difference.value, f"{_scale(check.claim) * check.difference.value:+.2f}"
             ),
             "tolerance": check.tolerance
             if _scale(check.claim) == 1
-            else Shown(check.tolerance, f"{100 * check.tolerance:.2f}"),
+            else Formatted(check.tolerance, f"{100 * check.tolerance:.2f}"),
             "basis": check.claim.basis,
             "verdict": check.verdict,
         }
@@ -85,7 +85,7 @@ def remarks(checks: list[Check]) -> list[str]:
 
 def claims_chart(checks: list[Check]) -> Intervals:
     rows = [
-        Row(
+        IntervalRow(
             check.claim.id + " *" * (check.claim.basis == "calibrated"),
             {"claim": check.claim.id},
             Estimate(*(_scale(check.claim) * value for value in check.difference)),

@@ -12,7 +12,7 @@ from simbattle.errors import InputError, counted
 from simbattle.game.cells import Cell
 from simbattle.game.layouts import layout_text
 from simbattle.game.rules import Rules
-from simbattle.reports.narration import describe
+from simbattle.reports.wording.narration import describe
 from simbattle.runs.setup import Setup, check_seed
 from simbattle.terminal.match import Match
 from simbattle.terminal.placing import drawn_fleet
@@ -23,7 +23,7 @@ SAVED = "The game is saved. `simbattle play` goes on from here."
 _FIRST_LEVEL = "normal"
 
 
-class Sitting:
+class Session:
     """Without rules or a level, new games take the last game's. Every move is saved."""
 
     match: Match

@@ -1,0 +1,1 @@
+"""A module for each kind of table or chart that a section can ask for; see `registry`."""

@@ -1,0 +1,47 @@
+"""The share of games that end on each shot."""
+
+from simbattle.exact import random_fire
+from simbattle.game.rules import Rules
+from simbattle.reports.charts.chart import Chart
+from simbattle.reports.charts.curves import Axis, Curve
+from simbattle.reports.charts.distributions import Distributions, bin_width_for
+from simbattle.reports.charts.options import Phrase
+from simbattle.reports.kinds.kind import Kind
+from simbattle.reports.kinds.series import (
+    Series,
+    by_rules,
+    title_of,
+)
+
+
+def chart(all_series: list[Series], about: Phrase) -> Chart:
+    curves = [each.curve(each.shots.shares, note=each.mean_text) for each in all_series]
+    exact = {
+        (each.rules, each.name): _exact_chances(each, each.random_under)
+        for each in all_series
+        if each.random_under
+    }
+    key = " Beside each name: the mean and its 95% interval"
+    adjusted = sum(each.is_adjusted for each in all_series)
+    if adjusted == len(all_series):
+        key += ", with the luck taken out"
+    elif adjusted:
+        key += f", with the luck taken out for {adjusted} of them"
+    key += ". Dots: random fire's exact chances." if exact else "."
+    return Distributions(
+        title_of("Shots to sink the fleet", all_series),
+        (about, key),
+        by_rules(curves),
+        Axis("shots", "shots"),
+        Axis("share", "share of games", "share"),
+        usual_width=bin_width_for([(each.shots.sd, each.shots.games) for each in all_series]),
+        exact=exact,
+    )
+
+
+def _exact_chances(series: Series, rules: Rules) -> Curve:
+    shots, chances = zip(*sorted(random_fire.finishing_chances(rules).items()), strict=True)
+    return Curve(series.name, series.of, shots, list(map(float, chances)))
+
+
+KIND = Kind(chart_of_series=chart, for_each_rule_set=True, x_axis="shots")

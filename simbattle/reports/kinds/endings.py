@@ -1,0 +1,35 @@
+"""The shots spent on the shortest ships alone."""
+
+from simbattle.analysis.experiment import SectionFindings
+from simbattle.reports.kinds.columns import (
+    names_of,
+    percent,
+    section_table,
+)
+from simbattle.reports.kinds.kind import Kind
+from simbattle.reports.tables import Table
+from simbattle.reports.wording.captions import (
+    INTERVAL_NOTE,
+    traced_note,
+)
+
+
+def table(findings: SectionFindings) -> Table:
+    rows = [
+        names_of(summary)
+        | {"games": name, "shots": found.shots, "ending": found.ending}
+        | {"% with one": percent(found.share_with_one)}
+        for summary in findings.runs
+        for name, found in (
+            ("all", summary.traces.ending(0)),
+            ("longest tenth", summary.traces.ending(90)),
+        )
+    ]
+    note = (
+        "Ending: the shots fired when only the shortest ships were left. The longest tenth is the "
+        f"games at or above the 90th percentile. {INTERVAL_NOTE}{traced_note(findings.runs)}"
+    )
+    return section_table("How games end", findings, rows, note)
+
+
+KIND = Kind(table=table, looks_inside_games=True)

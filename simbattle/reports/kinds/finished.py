@@ -1,0 +1,40 @@
+"""The share of games that have ended by each shot."""
+
+import numpy as np
+
+from simbattle.reports.charts.chart import Chart
+from simbattle.reports.charts.curves import Axis, Curve, Curves
+from simbattle.reports.charts.options import Phrase
+from simbattle.reports.kinds.kind import Kind
+from simbattle.reports.kinds.series import (
+    Series,
+    by_rules,
+    title_of,
+)
+
+_FEWEST_TO_BOUND_A_MEDIAN = 8
+
+
+def chart(all_series: list[Series], about: Phrase) -> Chart:
+    curves = list(map(_curve, all_series))
+    has_intervals = any("(" in each.note for each in curves)
+    return Curves(
+        title_of("Games finished by each shot", all_series),
+        (about, " In brackets: the median's 95% interval." if has_intervals else ""),
+        by_rules(curves),
+        Axis("shots", "shot"),
+        Axis("finished", "games finished", "share"),
+        level=(0.5, "median"),
+    )
+
+
+def _curve(series: Series) -> Curve:
+    median, low, high = series.shots.median_estimate()
+    note = f"median {median:g}"
+    if low < high and series.shots.games >= _FEWEST_TO_BOUND_A_MEDIAN:
+        note += f" ({low:g} to {high:g})"
+    shares = np.cumsum(series.shots.counts) / series.shots.games
+    return series.curve(shares, style="steps", note=note, dot=(median, 0.5))
+
+
+KIND = Kind(chart_of_series=chart, for_each_rule_set=True, x_axis="shots")

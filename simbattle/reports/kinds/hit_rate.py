@@ -1,0 +1,28 @@
+"""The share of shots that hit, by shot."""
+
+from simbattle.analysis.experiment import SectionFindings
+from simbattle.reports.charts.chart import Chart
+from simbattle.reports.charts.curves import Axis, Curve, Curves
+from simbattle.reports.kinds.columns import (
+    names_of,
+)
+from simbattle.reports.kinds.kind import Kind
+from simbattle.reports.wording.titles import subject, traced_games
+
+
+def chart(findings: SectionFindings) -> Chart:
+    runs, curves = findings.runs, []
+    for summary in runs:
+        rate, low, high = zip(*summary.traces.hit_rates, strict=True)
+        shots = list(range(1, len(rate) + 1))
+        curves.append(Curve(summary.label, names_of(summary), shots, rate, "line", (low, high)))
+    return Curves(
+        ("Hit rate by shot: ", subject(runs)),
+        (traced_games(runs), " Among the games still going; the band is the 95% interval."),
+        {"": curves},
+        Axis("shot", "shot"),
+        Axis("hit_rate", "shots that hit", "share"),
+    )
+
+
+KIND = Kind(chart=chart, for_each_rule_set=True, x_axis="shots", looks_inside_games=True)

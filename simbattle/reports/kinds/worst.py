@@ -1,0 +1,38 @@
+"""The games furthest behind the baseline or the best."""
+
+from simbattle.analysis.experiment import SectionFindings
+from simbattle.analysis.worst import BadGame, worst_games
+from simbattle.reports.kinds.columns import (
+    names_of,
+    section_table,
+)
+from simbattle.reports.kinds.kind import Kind
+from simbattle.reports.tables import Table
+from simbattle.reports.wording.commands import replay_of
+
+
+def _bad_games(findings: SectionFindings) -> list[BadGame]:
+    """A lone strategy's longest, or else each one's furthest behind the baseline or the best."""
+    return [
+        bad
+        for group in findings.comparisons
+        for summary in group.runs
+        if summary is not group.reference or len(group.runs) == 1
+        for bad in worst_games(summary, None if summary is group.reference else group.reference)
+    ]
+
+
+def table(findings: SectionFindings, with_commands: bool = False) -> Table:
+    """An experiment's has no commands, which would depend on where it is run from."""
+    rows = []
+    for bad in _bad_games(findings):
+        row = names_of(bad.of) | {"game": bad.game, "shots": bad.shots}
+        if bad.rival:
+            row |= {"against": bad.rival.label, "its shots": bad.rival_shots}
+        if findings.section.leads or with_commands:
+            row["replay"] = replay_of(bad.of, bad.game)
+        rows.append(row)
+    return section_table("The worst games", findings, rows, "")
+
+
+KIND = Kind(table=table, applies=lambda section: section.asked.worst > 0, needs="`worst`")

@@ -1,0 +1,1 @@
+"""Results in words: headlines, captions, moves and the commands that replay them."""

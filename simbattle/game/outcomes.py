@@ -1,6 +1,6 @@
 """How games end."""
 
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -16,11 +16,37 @@ class Outcome(IntEnum):
     """The bot failed."""
 
 
+class Cause(StrEnum):
+    """How a bot failed."""
+
+    RAISED = "raised"
+    EXITED = "exited"
+    TIMEOUT = "timeout"
+    UNREADABLE = "unreadable"
+    OFF_BOARD = "off-board"
+    CLOSED_CELL = "closed-cell"
+    ILLEGAL_FLEET = "illegal-fleet"
+    NOT_LOADED = "not-loaded"
+
+
+class Failure(NamedTuple):
+    """Why a game was forfeited. Its texts may be a bot's own, and so hold anything."""
+
+    game: int
+    """Its index in the run."""
+    cause: Cause
+    message: str
+    last_lines: str = ""
+    """What the bot last wrote to standard error."""
+
+
 class Results(NamedTuple):
-    """For each of some games, the shots that it took and its `Outcome`."""
+    """For each of some games, the shots that were really fired in it, and its `Outcome`."""
 
     shots: NDArray[np.int32]
     outcomes: NDArray[np.uint8]
+    failures: tuple[Failure, ...] = ()
+    """One for each forfeited game, in order."""
 
     @classmethod
     def blank(cls, games: int) -> "Results":

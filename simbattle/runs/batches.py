@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.game.outcomes import Outcome
+from simbattle.game.outcomes import Failure, Outcome
 
 
 class Batch(NamedTuple):
@@ -16,6 +16,8 @@ class Batch(NamedTuple):
     """Where each shot of each game went, end to end, as row × width + column; if that was kept."""
     outcomes: NDArray[np.uint8] | None = None
     """Each game's `Outcome`. It may be left out if they all finished."""
+    failures: tuple[Failure, ...] = ()
+    """One for each forfeited game, in order. Its `shots` are those that were really fired."""
 
     @property
     def games(self) -> int:
@@ -26,7 +28,11 @@ class Batch(NamedTuple):
         head, tail = self.shots[:games], self.shots[games:]
         cells = (None, None) if self.cells is None else _cut(self.cells, int(head.sum()))
         outcomes = (None, None) if self.outcomes is None else _cut(self.outcomes, games)
-        return Batch(head, cells[0], outcomes[0]), Batch(tail, cells[1], outcomes[1])
+        forfeits = np.count_nonzero(outcomes[0] == Outcome.FORFEITED.value) if self.failures else 0
+        return (
+            Batch(head, cells[0], outcomes[0], self.failures[:forfeits]),
+            Batch(tail, cells[1], outcomes[1], self.failures[forfeits:]),
+        )
 
 
 def _cut(values: NDArray, place: int) -> tuple[NDArray, NDArray]:
@@ -39,7 +45,10 @@ def joined(batches: list[Batch]) -> Batch:
     whole = Batch(shots, np.concatenate(cells) if len(cells) == len(batches) else None)
     if all(batch.outcomes is None for batch in batches):
         return whole
-    return whole._replace(outcomes=np.concatenate([_outcomes_of(batch) for batch in batches]))
+    return whole._replace(
+        outcomes=np.concatenate([_outcomes_of(batch) for batch in batches]),
+        failures=tuple(failure for batch in batches for failure in batch.failures),
+    )
 
 
 def _outcomes_of(batch: Batch) -> NDArray[np.uint8]:

@@ -115,9 +115,9 @@ def _play(player: Player, setup: Setup, start: int, stop: int, with_cells: bool)
 
     rules, fleets = setup.rules, setup.fleets_of(start, stop)
     log = np.zeros((len(fleets), rules.cells), np.int16) if with_cells else None
-    shots, outcomes = player.play(setup.seed, start, fleets, log)
+    shots, outcomes, failures = player.play(setup.seed, start, fleets, log)
     all_finished = (outcomes == Outcome.FINISHED.value).all()
-    batch = Batch(shots.astype(np.int16), outcomes=None if all_finished else outcomes)
+    batch = Batch(shots.astype(np.int16), None, None if all_finished else outcomes, failures)
     if log is None:
         return batch
     grid = tables_for(rules).grid

@@ -108,7 +108,7 @@ class Journal:
 
 
 def _record(first_game: int, batch: Batch) -> bytes:
-    payload = b"".join(array.astype("<u2").tobytes() for array in batch if array is not None)
+    payload = b"".join(array.astype("<u2").tobytes() for array in batch[:2] if array is not None)
     sizes = _SIZES.pack(first_game, batch.games, 0 if batch.cells is None else len(batch.cells))
     return sizes + _CHECKSUM.pack(zlib.crc32(payload, zlib.crc32(sizes))) + payload
 

@@ -76,7 +76,8 @@ class CompiledPlayer:
             self.lockstep.play(seed, first_game, fleets, results)
             return results
         structs = self.tables.struct, self._secret, self._view, self.state
-        self._play(*structs, seed, first_game, fleets, *results, _NO_LOG if log is None else log)
+        arrays = results.shots, results.outcomes, _NO_LOG if log is None else log
+        self._play(*structs, seed, first_game, fleets, *arrays)
         return results
 
     def think(self, view: Knowledge, seed: int, game: int) -> tuple[NDArray[np.bool_], int]:

@@ -9,23 +9,42 @@ from simbattle.user_bots.decorators import batched, compiled
 from simbattle.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from simbattle.api.comparing import compare
-    from simbattle.api.exact import count, odds
-    from simbattle.api.experiments import experiment, verify
-    from simbattle.api.hiding import hide
-    from simbattle.api.plotting import plot
-    from simbattle.api.replaying import replay
-    from simbattle.api.running import load, run, simulate
-    from simbattle.api.tuning import tune
+    from simbattle.api.comparing import CompareResult, compare
+    from simbattle.api.exact import CountResult, OddsResult, count, odds
+    from simbattle.api.experiments import (
+        CheckResult,
+        ExperimentResult,
+        VerifyResult,
+        experiment,
+        verify,
+    )
+    from simbattle.api.hiding import HideResult, hide
+    from simbattle.api.plotting import PlotResult, plot
+    from simbattle.api.replaying import ReplayResult, replay
+    from simbattle.api.result import Result
+    from simbattle.api.running import RunResult, load, run, simulate
+    from simbattle.api.tuning import TuneResult, tune
     from simbattle.game.view import Shot, View
 
 __all__ = [
     "BotError",
+    "CheckResult",
+    "CompareResult",
+    "CountResult",
+    "ExperimentResult",
+    "HideResult",
     "InputError",
+    "OddsResult",
+    "PlotResult",
+    "ReplayResult",
+    "Result",
     "Rules",
     "RunError",
+    "RunResult",
     "Shot",
     "SimbattleError",
+    "TuneResult",
+    "VerifyResult",
     "View",
     "__version__",
     "batched",
@@ -47,23 +66,28 @@ __all__ = [
 
 # Loaded on first use, so that `simbattle --help` waits for neither numba nor pandas.
 _LAZY = {
-    "api.comparing": ["compare"],
-    "api.exact": ["count", "odds"],
-    "api.experiments": ["experiment", "verify"],
-    "api.hiding": ["hide"],
-    "api.plotting": ["plot"],
-    "api.replaying": ["replay"],
-    "api.running": ["load", "run", "simulate"],
-    "api.tuning": ["tune"],
+    "api.comparing": ["CompareResult", "compare"],
+    "api.exact": ["CountResult", "OddsResult", "count", "odds"],
+    "api.experiments": ["CheckResult", "ExperimentResult", "VerifyResult", "experiment", "verify"],
+    "api.hiding": ["HideResult", "hide"],
+    "api.plotting": ["PlotResult", "plot"],
+    "api.replaying": ["ReplayResult", "replay"],
+    "api.result": ["Result"],
+    "api.running": ["RunResult", "load", "run", "simulate"],
+    "api.tuning": ["TuneResult", "tune"],
     "game.view": ["Shot", "View"],
 }
 
 
-def __getattr__(name: str) -> Any:
+def _load(name: str) -> Any:
     for module, names in _LAZY.items():
         if name in names:
             return getattr(import_module(f"simbattle.{module}"), name)
     raise AttributeError(f"module 'simbattle' has no attribute {name!r}")
+
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+    __getattr__ = _load
 
 
 def __dir__() -> list[str]:

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 from simbattle.cli.main import app
-from simbattle.cli.output import for_the_terminal
+from simbattle.cli.printing import for_the_terminal
 from tests.upgrade import upgrade  # noqa: F401  # a fixture
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

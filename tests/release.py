@@ -85,7 +85,10 @@ def keys(value, path=""):
 def parameters():
     called = ["simulate", "make_rules", "Rules", "Shot", "View", "BotError", "load", "run"]
     called += ["compare", "verify", "tune", "experiment", "hide", "count", "odds", "replay", "plot"]
-    return {name: list(inspect.signature(getattr(simbattle, name)).parameters) for name in called}
+    return {
+        name: list(inspect.signature(getattr(simbattle, name)).parameters.values())
+        for name in called
+    }
 
 
 def case_name(preset, strategy, options):

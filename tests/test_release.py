@@ -30,7 +30,9 @@ def test_the_python_names_and_their_parameters(released):
     assert set(released["names"]) <= set(simbattle.__all__)
     parameters = release.parameters()
     for name, then in released["parameters"].items():
-        assert [each for each in parameters[name] if each in then] == then
+        by_position = [each.name for each in parameters[name] if each.kind != each.KEYWORD_ONLY]
+        assert set(then) <= {each.name for each in parameters[name]}
+        assert by_position[: len(then)] == then[: len(by_position)]
 
 
 def test_the_json_keys(folder):

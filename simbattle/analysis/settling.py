@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from simbattle import defaults
 from simbattle.analysis import stopping
 from simbattle.analysis.comparison import Comparison, Pair
 from simbattle.analysis.measure import Measure
 from simbattle.analysis.summary import Summary, SummaryOptions
-from simbattle.errors import InputError, real_number, switch
+from simbattle.errors import InputError, real_number
 from simbattle.game.rules import DEFAULT_GAMES
 from simbattle.runs.runner import Runner
 from simbattle.runs.setup import Fleets, Run, Setup, whole_passes
@@ -23,12 +24,11 @@ class StopRule:
     """Once every mean and difference is known to within this many shots."""
     until_decided: bool = False
     """Once each pair has a better side, or is shown to lie within `margin`."""
-    margin: float = 0.1
+    margin: float = defaults.MARGIN
 
     def __post_init__(self) -> None:
         if self.precision is not None:
             real_number("`precision`", self.precision, 1e-6, 1000)
-        switch("`until_decided`", self.until_decided)
         real_number("`margin`", self.margin, 0, 1000)
         if self.margin != StopRule.margin and not self.until_decided:
             raise InputError("`margin` is for `until_decided=True`; add that, or leave it out.")

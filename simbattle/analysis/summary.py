@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from simbattle.analysis.measure import Measure, as_played
 from simbattle.analysis.stopping import risk_at_each_look
 from simbattle.analysis.traces import Traces, trace
-from simbattle.errors import switch, whole_number
+from simbattle.errors import whole_number
 from simbattle.game.rules import MAX_SIDE, Rules
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run
@@ -42,14 +42,11 @@ class SummaryOptions:
                 self, "within", whole_number("`within`", self.within, 1, MAX_SIDE**2)
             )
         object.__setattr__(self, "worst", whole_number("`worst`", self.worst, 0, 10_000))
-        switch("`misses`", self.misses)
-        if self.adjust is not None:
-            switch("`adjust`", self.adjust)
 
     @property
     def tables(self) -> tuple[str, ...]:
         """Those that answer them."""
-        return ("misses",) * self.misses + ("worst",) * bool(self.worst)
+        return tuple(name for name in ("misses", "worst") if getattr(self, name))
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,11 +3,18 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, Unpack
 
 from simbattle.analysis.benchmark import Benchmark, core_speed, worker_gain
-from simbattle.api.grouping import grouped
-from simbattle.api.options import GameOptions, Out, PlayOptions, RuleOptions, out_path
+from simbattle.api.arguments import (
+    out_path,
+    rules_from,
+    run_from,
+)
+from simbattle.api.options.commands import (
+    BenchOptions,
+)
+from simbattle.api.options.declaration import takes_options
 from simbattle.api.result import Result
 from simbattle.bots.built_in import BuiltIn
 from simbattle.bots.registry import BOTS, TYPICAL_BOT, bench_preset
@@ -31,32 +38,22 @@ class BenchResult(Result):
         return [Part("", "", {table.title: table for table in benchmark_tables(self._found)}, [])]
 
 
-@grouped
-def bench(
-    strategies: Sequence[str] | None,
-    *,
-    seconds: float,
-    games: int | None,
-    rule_options: RuleOptions,
-    game_options: GameOptions,
-    out: Out,
-    playing: PlayOptions,
-) -> BenchResult:
-    real_number("`seconds`", seconds, 0.001, 3600)
-    workers = usable_cores() if playing.workers is None else playing.workers
+@takes_options
+def bench(strategies: Sequence[str], **options: Unpack[BenchOptions]) -> BenchResult:
+    seconds, games = real_number("`seconds`", options["seconds"], 0.001, 3600), options["games"]
+    workers = usable_cores() if options["workers"] is None else options["workers"]
     whole_number("`workers`", workers, 1, MAX_WORKERS)
     runs = []
     for text in strategies or [name for name in BOTS if not BuiltIn(name).traits.slow]:
-        rules = rule_options.make(bench_preset(text))
-        runs.append(game_options.run(rules, text, 1 if games is None else games))
+        runs.append(run_from(options, text, rules_from(options, bench_preset(text))))
     file = None
-    if folder := out_path(out):
+    if folder := out_path(options["out"]):
         file = SealedOutput(folder / "bench.json", migrate.is_unsealed_benchmark)
-        file.check(playing.force)
+        file.check(options["force"])
     bots, gain = [core_speed(run, None if games else seconds) for run in runs], []
-    if workers > 1 or playing.scheduler:
+    if workers > 1 or options["scheduler"]:
         run = next((run for run in runs if run.setup.bot.spec == TYPICAL_BOT), runs[0])
-        gain = worker_gain(run, workers, playing.scheduler, 3 * seconds)
+        gain = worker_gain(run, workers, options["scheduler"], 3 * seconds)
     result = BenchResult(Benchmark(bots, gain))
     if file:
         file.write(json.dumps(result.to_dict(), indent=2).encode())

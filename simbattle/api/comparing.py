@@ -3,29 +3,45 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from simbattle.analysis.experiment import Experiment, Section
-from simbattle.analysis.settling import StopRule
 from simbattle.analysis.summary import SummaryOptions
+from simbattle.api.arguments import (
+    Options,
+    chart_options_from,
+    check_labels,
+    fleets_from,
+    out_path,
+    rules_from,
+    stop_rule_from,
+    strategy_from,
+    summary_options_from,
+)
 from simbattle.api.experiments import ReportResult, carry_out
-from simbattle.api.grouping import grouped
 from simbattle.api.names import table_format
-from simbattle.api.options import GameOptions, Out, PlayOptions, RuleOptions, check_labels, out_path
+from simbattle.api.options.commands import (
+    CompareOptions,
+)
+from simbattle.api.options.declaration import takes_options
+from simbattle.api.options.games import (
+    FileName,
+    StrategyLike,
+)
 from simbattle.api.result import Charts
 from simbattle.api.running import RunResult, charts_of, extras, is_played, played_games
 from simbattle.bots.registry import distinct_levels
 from simbattle.bots.strategy import told_apart
 from simbattle.errors import InputError, some_text, unknown_name
 from simbattle.files import digest, slug
-from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.folder.contents import GAMES
 from simbattle.reports.kinds import differences, ranking
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run, Setup
 from simbattle.runs.storage.store import OtherFolders
 from simbattle.user_bots.forms.absent import AbsentBot
-from simbattle.user_bots.parsing import parse_strategy
+
+Entry = StrategyLike | FileName | RunResult
 
 _TABLES = ("ranking", "differences", "matches")
 _CHARTS = ("distribution", "finished", "differences", "matches")
@@ -57,29 +73,23 @@ class CompareResult(ReportResult):
         return charts_of(self.findings.sections[0])
 
 
-@grouped
+@takes_options
 def compare(
-    strategies: Sequence[object] | Mapping[str, object] | None = None,
-    *,
-    rule_options: RuleOptions,
-    games: int | None = None,
-    until: StopRule,
-    game_options: GameOptions,
-    label: Sequence[str] = (),
-    baseline: object = None,
-    asked: SummaryOptions,
-    out: Out = None,
-    chart_options: ChartOptions,
-    playing: PlayOptions,
+    strategies: Sequence[Entry] | Mapping[str, Entry] | None = None,
+    **options: Unpack[CompareOptions],
 ) -> CompareResult:
-    """Play strategies on the same fleets, and say which is better. By default, the levels.
+    """Play strategies on the same fleets, and say which is better.
 
-    Games already played (a parquet file or a result) may be among them, and then give the others
-    their rules, seed, fleets and number. `baseline` is a strategy or a label; it joins the rest if
-    it isn't among them.
+    Args:
+        strategies: A list of strategies as for `run`, or a dict of them by label; by default the
+            levels. Games already played (a parquet file or a result) may be among them, and then
+            give the others their rules, seed, fleets and number. `baseline` is a strategy or a
+            label; it joins the rest if it isn't among them.
     """
-    entries, labels = _entries(strategies, label)
-    entries = entries or distinct_levels(rule_options.make().preset)
+    until, asked = stop_rule_from(options), summary_options_from(options)
+    chart_options, baseline, out = chart_options_from(options), options["baseline"], options["out"]
+    entries, labels = _entries(strategies, options["label"])
+    entries = entries or distinct_levels(rules_from(options).preset)
     is_among = baseline is None or baseline in entries or baseline in labels
     entries += [] if is_among else [baseline]
     if (
@@ -92,7 +102,7 @@ def compare(
     if len(entries) < 2:
         raise InputError("give two or more strategies to compare, or use run for one.")
     saved = {i: _as_played(each, i, asked) for i, each in enumerate(entries) if is_played(each)}
-    runs = _runs(entries, saved, rule_options, games, until, game_options)
+    runs = _runs(entries, saved, options)
     check_labels(labels, [run.label for run in runs] + [e for e in entries if isinstance(e, str)])
     names = told_apart([*labels, *(run.label for run in runs[len(labels) :])])
     runs = [replace(run, label=name) for run, name in zip(runs, names, strict=True)]
@@ -120,7 +130,7 @@ def compare(
             )
     related = OtherFolders(f"{stem}_*/{GAMES}", same_bots=True) if out is True else None
     return CompareResult(
-        *carry_out(experiment, folder, chart_options, playing, related, saved.values())
+        *carry_out(experiment, folder, chart_options, options, related, saved.values())
     )
 
 
@@ -153,23 +163,19 @@ def _entries(strategies: object, label: object) -> tuple[list[Any], list[Any]]:
     return list(entries), [some_text("a label", each) for each in labels]
 
 
-def _runs(
-    entries: list[Any],
-    saved: dict[int, Games],
-    rule_options: RuleOptions,
-    games: int | None,
-    until: StopRule,
-    options: GameOptions,
-) -> list[Run]:
+def _runs(entries: list[Any], saved: dict[int, Games], options: Options) -> list[Run]:
     model = next((each.run.setup for each in saved.values()), None)
-    rules = rule_options.make(model.rules) if model else rule_options.make()
-    fleets = options.listed_fleets(rules) or (model.fleets if model else None)
-    seed = options.seed if options.seed is not None else model.seed if model else 0
-    fewest = min((each.run.games for each in saved.values()), default=until.usual_games(fleets))
-    games, runs = fewest if games is None else games, []
+    rules = rules_from(options, model.rules) if model else rules_from(options)
+    fleets = fleets_from(options, rules) or (model.fleets if model else None)
+    seed, games, runs = options["seed"], options["games"], []
+    if seed is None:
+        seed = model.seed if model else 0
+    if games is None:
+        usual = stop_rule_from(options).usual_games(fleets)
+        games = min((each.run.games for each in saved.values()), default=usual)
     for index, entry in enumerate(entries):
         if index not in saved:
-            strategy = parse_strategy(entry, rules.preset, timeout=options.bot_timeout)
+            strategy = strategy_from(options, entry, rules)
             runs.append(Run(Setup(rules, strategy.bot, seed, fleets), strategy.label, games))
             continue
         theirs = saved[index].run

@@ -1,16 +1,28 @@
 """`count` and `odds`: what can be worked out without playing."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from simbattle.analysis.position import Position, observations
-from simbattle.api.grouping import grouped
-from simbattle.api.names import SAMPLES
-from simbattle.api.options import Out, RuleOptions, check_coordinates, out_path
+from simbattle.api.arguments import (
+    Options,
+    chart_options_from,
+    coordinates_from,
+    out_path,
+    rules_from,
+)
+from simbattle.api.options.commands import (
+    OddsOptions,
+)
+from simbattle.api.options.declaration import takes_options
+from simbattle.api.options.games import (
+    FileName,
+    RuleSettings,
+)
 from simbattle.api.result import Charts, Result, written
-from simbattle.errors import InputError, counted, some_text, switch, whole_number
+from simbattle.errors import InputError, counted, some_text, whole_number
 from simbattle.exact.counting import Count, count_layouts
 from simbattle.exact.odds import find_odds, fleet_on_board
 from simbattle.files import as_path
@@ -71,69 +83,71 @@ class OddsResult(Result):
         return {"odds": lambda: odds_chart(self.position)}
 
 
-@grouped
-def count(rule_options: RuleOptions) -> CountResult:
-    """Count the layouts that the rules allow. Past its reach it estimates, and says so."""
-    chosen = rule_options.make()
+@takes_options
+def count(rules: str | Rules | None = None, **options: Unpack[RuleSettings]) -> CountResult:
+    """Count the layouts that the rules allow. Past its reach it estimates, and says so.
+
+    Args:
+        rules: A preset's name, or a `Rules`.
+    """
+    chosen = rules_from({"rules": rules, **options})
     with waiting("Counting layouts"):
         return CountResult(chosen, interruptibly(count_layouts, chosen))
 
 
-@grouped
+@takes_options
 def odds(
-    shots: View | str | Sequence[str | Shot] | os.PathLike[str] | None = None,
-    *,
-    file: str | os.PathLike[str] | None = None,
-    coordinates: str | None = None,
-    marks: str | Mapping[str, str] | None = None,
-    player: str | None = None,
-    samples: int = SAMPLES,
-    seed: int = 0,
-    rule_options: RuleOptions,
-    out: Out = None,
-    force: bool = False,
-    chart_options: ChartOptions,
+    shots: View | Sequence[str | Shot] | FileName | None = None, **options: Unpack[OddsOptions]
 ) -> OddsResult:
     """Each cell's chance of holding a ship after these shots, and the likeliest cell.
 
-    Each layout that fits counts as often as the rules' placement draws it. A `View` brings its
-    rules along; its bare `history` doesn't, and so needs `rules`.
+    Each layout that fits counts as often as the rules' placement draws it.
+
+    Args:
+        shots: What was seen, in order: as text, a list, or the `Path` of a file. A `View` brings
+            its rules along; its bare `history` doesn't, and so needs `rules`.
     """
-    if _is_history(shots) and rule_options.rules is None:
+    if _is_history(shots) and options["rules"] is None:
         raise InputError("a history doesn't say what the rules are. Give the view, or add `rules`.")
-    rules = rule_options.make(shots.rules) if isinstance(shots, View) else rule_options.make()
-    path = out_path(out, "odds.svg")
-    if file is not None and shots is not None:
+    if options["file"] is not None and shots is not None:
         raise InputError("give the position either with `shots` or in a file, not both.")
-    file = shots if isinstance(shots, os.PathLike) else file
-    if file is not None and not os.path.exists(as_path("`file`", file)):  # noqa: PTH110
-        raise InputError(
-            f"can't read the position {file}: there is no such file. Check the path, or give the "
-            "shots themselves with `shots`."
-        )
-    if isinstance(shots, View):
-        seen = observations(shots, rules)
-    else:
-        text = _as_text(shots) if file is None else read_text(as_path("`file`", file), "position")
-        seen = parse_position(text, rules, check_coordinates(coordinates), marks, player)
-    if file is not None and not seen:
-        raise InputError(f"{file} lists no shots. For an empty board, leave the file out.")
-    samples = whole_number("`samples`", samples, 10_000, 100_000_000)
+    named = shots if isinstance(shots, os.PathLike) else options["file"]
+    file = None if named is None else as_path("`file`", named)
+    rules = rules_from(options, shots.rules) if isinstance(shots, View) else rules_from(options)
+    seen = _seen(file or shots, rules, options)
+    samples = whole_number("`samples`", options["samples"], 10_000, 100_000_000)
+    chart_options, path = chart_options_from(options), out_path(options["out"], "odds.svg")
     chart_options.check_names([rules.name])
-    force = switch("`force`", force)
     if path:
         from simbattle.reports.chart_files import picture_file
 
-        picture_file(path).check(force)
+        picture_file(path).check(options["force"])
     with waiting("Working out the odds"):
-        found = interruptibly(find_odds, rules, seen, samples, check_seed(seed))
+        found = interruptibly(find_odds, rules, seen, samples, check_seed(options["seed"]))
     result = OddsResult(Position(rules, seen, found), chart_options)
     if path:
         from simbattle.reports.chart_files import save_chart
 
-        chart, sources = odds_chart(result.position), [as_path("`file`", file)] if file else []
-        result.path, result.data_path = path, save_chart(chart, path, chart_options, force, sources)
+        chart, sources = odds_chart(result.position), [file] if file else []
+        result.path = path
+        result.data_path = save_chart(chart, path, chart_options, options["force"], sources)
     return result
+
+
+def _seen(shots: object, rules: Rules, options: Options) -> list[Shot]:
+    if isinstance(shots, View):
+        return observations(shots, rules)
+    if isinstance(shots, Path) and not os.path.exists(shots):  # noqa: PTH110  # Path's may raise
+        raise InputError(
+            f"can't read the position {shots}: there is no such file. Check the path, or give the "
+            "shots themselves with `shots`."
+        )
+    text = read_text(shots, "position") if isinstance(shots, Path) else _as_text(shots)
+    coordinates = coordinates_from(options)
+    seen = parse_position(text, rules, coordinates, options["marks"], options["player"])
+    if isinstance(shots, Path) and not seen:
+        raise InputError(f"{shots} lists no shots. For an empty board, leave the file out.")
+    return seen
 
 
 def _is_history(shots: object) -> bool:

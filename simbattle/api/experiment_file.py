@@ -8,11 +8,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from simbattle.analysis import claims
 from simbattle.analysis.experiment import Experiment, Section, SweepPoint
-from simbattle.analysis.settling import StopRule
-from simbattle.analysis.summary import SummaryOptions
-from simbattle.api.chart_keys import section_chart_options
+from simbattle.api.arguments import (
+    chart_options_from,
+    stop_rule_from,
+    summary_options_from,
+)
 from simbattle.api.experiment_keys import (
     EXPERIMENT_FORMAT,
+    ChartKeys,
     ClaimKeys,
     FileKeys,
     GameKeys,
@@ -26,7 +29,7 @@ from simbattle.api.experiment_keys import (
 from simbattle.bots.interface import BOT_TIMEOUT, Strategy
 from simbattle.bots.registry import BOTS, LEVELS, distinct_levels
 from simbattle.bots.strategy import told_apart
-from simbattle.errors import InputError, known_name, located, unknown_name, whole_number
+from simbattle.errors import InputError, known_name, located, some_text, unknown_name, whole_number
 from simbattle.files import as_path
 from simbattle.game.rules import (
     DEFAULT_PRESET,
@@ -69,7 +72,6 @@ def read_experiment(
     given = {key: value for key, value in overrides.items() if value is not None}
     check_games(given.get("games", 1))
     check_seed(given.get("seed", 0))
-    SummaryOptions(given.get("adjust"))
     with located(str(path)):
         keys = parse_keys(text)
         written = tomllib.loads(text) | given
@@ -121,7 +123,7 @@ class _Reader:
             "sweep",
             "tables",
             "charts",
-            *["rules", "placements"] * (not published),
+            *([] if published else ["rules", "placements"]),
         ]
         if not sections and top.given(asking):
             sections.append(self._section(self._inheriting(SectionKeys(), StudyKeys)))
@@ -130,7 +132,7 @@ class _Reader:
         title = top.given(["title"]).get("title", self.path.stem)
         return ExperimentFile(
             Experiment(title, sections, tuple(published), top.description),
-            ChartOptions(top.theme, top.chart_format, **top.choices(self._style)),
+            self._chart_options(top, top.chart_title),
             None if top.out is None else _beside(self.path, "out", top.out),
             Documents(_documents_of(self.path, top), self.path, _documents_of),
             settings,
@@ -147,8 +149,29 @@ class _Reader:
             raise InputError(f"{' and '.join(clashing)} each say where the ships lie; keep one.")
         return table
 
-    def _style(self, name: str) -> Path:
-        return _beside(self.path, "style", name)
+    def _chart_options(self, keys: SectionKeys | ChartKeys, title: str | None) -> ChartOptions:
+        given = keys.given() | {"title": title}
+        if keys.style is not None:
+            from matplotlib.style import library
+
+            if some_text("style", keys.style) not in library:
+                given["style"] = _beside(self.path, "style", keys.style)
+        return chart_options_from(given)
+
+    def _chart_options_by_kind(self, table: SectionKeys) -> dict[str, dict[str, Any]]:
+        """Under "" are those for all of the section's charts."""
+        rule_labels = {_rules(table, own).name: own.label for own in table.rules if own.label}
+        shared = self._chart_options(table, table.chart_title)
+        by_kind = {"": ChartOptions(labels=rule_labels).overridden_by(shared).given}
+        for chart in table.charts or []:
+            kind = chart.kind.strip().lower().replace("_", "-")
+            with located(f"chart {kind!r}"):
+                own = self._chart_options(chart, chart.title).given
+                if by_kind.setdefault(kind, own) != own:
+                    raise InputError(
+                        "a section has one of each kind; give the other its own section."
+                    )
+        return by_kind
 
     def _count(self, runs: int) -> None:
         self._runs += runs
@@ -170,8 +193,12 @@ class _Reader:
         if table.fleets is not None and source not in self._fleets:
             paths = [_beside(self.path, "fleets", name) for name in table.fleets]
             self._fleets[source] = Fleets.read(paths, rules, table.coordinates, table.lengths)
-        setup = Setup(rules, strategy.bot, table.seed, self._fleets.get(source))
-        games = _until(table).usual_games(setup.fleets) if table.games is None else table.games
+        setup = Setup(rules, strategy.bot, table.seed or 0, self._fleets.get(source))
+        games = (
+            stop_rule_from(table.given()).usual_games(setup.fleets)
+            if table.games is None
+            else table.games
+        )
         return Run(setup, strategy.label, games)
 
     def _section(self, table: SectionKeys) -> Section:
@@ -209,26 +236,24 @@ class _Reader:
             group[reference := self._baseline(table, list(group))] = None
             baseline = reference.label
         tables = _names("table", table.tables, ["ranking", "differences"], swept)
-        worst = _WORST * ("worst" in tables) if table.worst is None else table.worst
+        worst = table.worst
+        if worst is None:
+            worst = _WORST if "worst" in tables else 0
+        implied = [name for name, asked in (("worst", worst), ("hardest", table.hide)) if asked]
         kinds = None if table.charts is None else [chart.kind for chart in table.charts]
-        rule_labels = {_rules(table, own).name: own.label for own in table.rules if own.label}
         return Section(
             [list(group) for group in groups.values()],
-            tuple(
-                dict.fromkeys([*tables, *["worst"] * bool(worst), *["hardest"] * bool(table.hide)])
-            ),
+            tuple(dict.fromkeys([*tables, *implied])),
             _names("chart", kinds, ["distribution", "finished"], swept),
             table.title,
             table.description,
             swept,
             tuple(points) if swept else (),
-            SummaryOptions(table.adjust, table.within, worst),
+            summary_options_from(table.given() | {"worst": worst}),
             baseline,
-            chart_options=section_chart_options(
-                table, table.charts or [], rule_labels, self._style
-            ),
+            chart_options=self._chart_options_by_kind(table),
             typed=typed,
-            until=_until(table),
+            until=stop_rule_from(table.given()),
             hide=table.hide,
         )
 
@@ -297,11 +322,6 @@ class _Reader:
 def _rules(table: GameKeys, own: RuleSetKeys) -> Rules:
     options = table.given(RULE_OPTIONS) | own.given(RULE_OPTIONS)
     return make_rules(own.preset or DEFAULT_PRESET, **options)
-
-
-def _until(table: GameKeys) -> StopRule:
-    """A claim has none of these keys."""
-    return StopRule(**table.given(vars(StopRule())))
 
 
 def _varied(rules: Rules, strategy: Strategy, swept: str, value: Any) -> tuple[Rules, Strategy]:

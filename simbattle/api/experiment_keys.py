@@ -1,6 +1,7 @@
 """The keys of an experiment file and their types. docs/experiments.md describes them."""
 
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -11,11 +12,22 @@ from pydantic import (
     Field,
     ValidationError,
     WrapValidator,
+    create_model,
     model_validator,
 )
 
 from simbattle.analysis.claims import ClaimDetails
-from simbattle.api.chart_keys import ManyChartsKeys, OneChartKeys
+from simbattle.api.options.charts import AxesOptions, ReportChartOptions
+from simbattle.api.options.declaration import declared
+from simbattle.api.options.games import (
+    AdjustOption,
+    FigureOptions,
+    FleetOptions,
+    GamesOption,
+    RuleSettings,
+    SeedOption,
+    StopOptions,
+)
 from simbattle.errors import InputError, unknown_name
 
 EXPERIMENT_FORMAT = 1
@@ -45,7 +57,8 @@ _EXPECTED = {
 
 
 def usual_spelling(key: str) -> str:
-    return key.strip().lower().replace("-", "_")
+    spelling = key.strip().lower().replace("-", "_")
+    return "colours" if spelling == "colors" else spelling
 
 
 class Keys(BaseModel):
@@ -67,28 +80,34 @@ class Keys(BaseModel):
             values[key] = value
         return values
 
-    def given(self, keys: Any) -> dict[str, Any]:
-        """Those of the keys that the file sets."""
-        return {key: getattr(self, key) for key in keys if key in self.model_fields_set}
+    def given(self, keys: Iterable[str] | None = None) -> dict[str, Any]:
+        """The keys that the file sets; or those of these."""
+        wanted = type(self).model_fields if keys is None else keys
+        return {key: getattr(self, key) for key in wanted if key in self.model_fields_set}
 
 
 def _short_for(key: str) -> BeforeValidator:
     return BeforeValidator(lambda value: {key: value} if isinstance(value, str) else value)
 
 
-class RuleKeys(Keys):
-    """`Rules` judges their values."""
+def _keys_for(*groups: Any, without: tuple[str, ...] = ()) -> Any:
+    """A table with these options as keys. What takes a value with many forms also judges it."""
+    fields: dict[str, Any] = {
+        name: (option.simple_type or Any, None)
+        for group in groups
+        for name, option in declared(group).items()
+        if name not in without
+    }
+    return create_model("OptionKeys", __base__=Keys, **fields)
 
-    board: Any = None
-    fleet: Any = None
-    touching: Any = None
-    sunk: Any = None
-    numbers: Any = None
-    shoot_again: Any = None
-    placement: Any = None
-    named_hits: Any = None
-    open_water: Any = None
-    zeros_open: Any = None
+
+RuleKeys: Any = _keys_for(RuleSettings)
+_PlayKeys: Any = _keys_for(RuleSettings, FleetOptions, GamesOption, SeedOption, AdjustOption)
+_FigureKeys: Any = _keys_for(
+    FigureOptions, StopOptions, without=("misses",)
+)  # that is a table here
+_ChartKeys: Any = _keys_for(AxesOptions, without=("theme",))
+_AllChartKeys: Any = _keys_for(ReportChartOptions)
 
 
 class RuleSetKeys(RuleKeys):
@@ -106,24 +125,19 @@ class SweepKeys(Keys):
     values: Annotated[list[Any], Field(min_length=1)]
 
 
-class ChartKeys(Keys, OneChartKeys):
-    pass
+class ChartKeys(_ChartKeys):
+    kind: str
 
 
-class GameKeys(RuleKeys):
+class GameKeys(_PlayKeys):
     """What claims and sections share."""
 
     rules: OneOrMore[Annotated[RuleSetKeys, _short_for("preset")]] = [RuleSetKeys()]
     placements: OneOrMore[str] = []
     fleets: OneOrMore[str] | None = None
-    coordinates: str | None = None
-    lengths: Any = None
-    games: int | None = None
-    seed: int = 0
-    adjust: bool | None = None
 
 
-class ClaimKeys(GameKeys, ClaimDetails):  # type: ignore[misc]  # pydantic takes only its fields
+class ClaimKeys(GameKeys, ClaimDetails):
     strategy: str
     published: Figure
     id: str | None = None
@@ -131,7 +145,7 @@ class ClaimKeys(GameKeys, ClaimDetails):  # type: ignore[misc]  # pydantic takes
     tolerance: Figure | None = None
 
 
-class StudyKeys(GameKeys):
+class StudyKeys(GameKeys, _FigureKeys):
     """What a section inherits from the top of the file."""
 
     strategies: OneOrMore[Annotated[StrategyKeys, _short_for("strategy")]] = []
@@ -139,16 +153,13 @@ class StudyKeys(GameKeys):
     tables: MaybeNone[str] | None = None
     charts: MaybeNone[Annotated[ChartKeys, _short_for("kind")]] | None = None
     baseline: str | None = None
-    within: int | None = None
-    worst: int | None = None
-    precision: float | None = None
-    until_decided: bool = False
-    margin: float = 0.1
     hide: int | None = None
 
 
-class SectionKeys(StudyKeys, ManyChartsKeys):
+class SectionKeys(StudyKeys, _ChartKeys):
     title: str = ""
+    """The report's, so the charts' has another name."""
+    chart_title: str | None = None
     description: str = ""
 
 
@@ -156,12 +167,10 @@ def _or_those_of_verify(claims: Any) -> Any:
     return tomllib.loads(PUBLISHED.read_text("utf-8"))["claims"] if claims == "verify" else claims
 
 
-class FileKeys(SectionKeys):
+class FileKeys(SectionKeys, _AllChartKeys):
     format: int = EXPERIMENT_FORMAT
     out: str | None = None
     documents: MaybeNone[str] = []
-    theme: str | None = None
-    chart_format: str | None = None
     sections: OneOrMore[SectionKeys] = []
     claims: Annotated[OneOrMore[ClaimKeys], BeforeValidator(_or_those_of_verify)] = []
 

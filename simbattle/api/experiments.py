@@ -4,17 +4,28 @@ import os
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from simbattle.analysis.experiment import Experiment, run_experiment
-from simbattle.api.chart_keys import check_names
+from simbattle.api.arguments import (
+    Options,
+    chart_options_from,
+    out_path,
+    runner_from,
+    timeout_from,
+)
 from simbattle.api.experiment_file import ExperimentFile, read_experiment
 from simbattle.api.experiment_keys import PUBLISHED
-from simbattle.api.grouping import grouped
-from simbattle.api.options import Out, PlayOptions, check_timeout, out_path
+from simbattle.api.options.commands import (
+    ExperimentOptions,
+    VerifyOptions,
+)
+from simbattle.api.options.declaration import takes_options
+from simbattle.api.options.games import (
+    FileName,
+)
 from simbattle.api.result import Charts, Result, written
-from simbattle.bots.interface import BOT_TIMEOUT
-from simbattle.errors import InputError, known_name, switch
+from simbattle.errors import InputError, known_name
 from simbattle.files import as_path, digest, slug
 from simbattle.game.rules import DEFAULT_GAMES, PLACEMENTS
 from simbattle.reports.charts.options import ChartOptions
@@ -88,84 +99,81 @@ def carry_out(
     experiment: Experiment,
     folder: Path | None,
     chart_options: ChartOptions,
-    playing: PlayOptions,
+    options: Options,
     related: OtherFolders | None = None,
     played: Iterable[Games] = (),
     file: ExperimentFile | None = None,
 ) -> tuple[Report, Path | None, ChartOptions]:
     """Play what isn't there yet, and fill the folder if there is one."""
-    check_names(experiment, chart_options)
+    _check_names(experiment, chart_options)
     target = folder and (
         file.folder(folder, chart_options) if file else Folder(folder, chart_options)
     )
-    with playing.runner(folder and folder / GAMES, related=related) as runner:
+    with runner_from(options, folder and folder / GAMES, related=related) as runner:
         for games in played:
             runner.adopt(games)
         runner.check(experiment.runs)  # first, so that bad input makes no folder
         if target:
-            target.check(experiment, playing.force)
+            target.check(experiment, options["force"])
         report = Report(run_experiment(experiment, runner), chart_options)
     if target:
-        target.write(report, playing.force)
+        target.write(report, options["force"])
     return report, folder, chart_options.as_typed(experiment.typed)
 
 
-@grouped
-def verify(
-    *,
-    placement: str | None = None,
-    games: int = DEFAULT_GAMES,
-    seed: int = 0,
-    out: Out = None,
-    chart_options: ChartOptions,
-    playing: PlayOptions,
-) -> VerifyResult:
+def _check_names(experiment: Experiment, chart_options: ChartOptions) -> None:
+    """Refuse, before any game is played, a label or a colour for something that isn't there."""
+    known = [name for run in experiment.runs for name in (run.label, run.rules_name)]
+    known += [name for s in experiment.sections for point in s.points for name in point.series]
+    known += [text.strip() for text in experiment.typed.values()]
+    chart_options.check_names(known)
+    for section in experiment.sections:
+        for choices in section.chart_options.values():
+            ChartOptions(**choices).check_names(known)
+
+
+@takes_options
+def verify(**options: Unpack[VerifyOptions]) -> VerifyResult:
     """Check the shot averages that Sea Battle and Battlesweeper publish."""
+    games = DEFAULT_GAMES if options["games"] is None else options["games"]
+    seed = 0 if options["seed"] is None else options["seed"]
+    placement, out = options["placement"], options["out"]
     placement = None if placement is None else known_name("placement", placement, PLACEMENTS)
     published = read_experiment(PUBLISHED, games=games, seed=seed, placement=placement)
     folder = out_path(out, "_".join(filter(None, ["verify", placement, str(games), f"seed{seed}"])))
     related = OtherFolders(f"verify_*/{GAMES}") if out is True else None
+    charts = chart_options_from(options)
     return VerifyResult(
-        *carry_out(published.experiment, folder, chart_options, playing, related, file=published)
+        *carry_out(published.experiment, folder, charts, options, related, file=published)
     )
 
 
-@grouped
+@takes_options
 def experiment(
-    file: str | os.PathLike[str],
-    *,
-    check: bool = False,
-    games: int | None = None,
-    seed: int | None = None,
-    adjust: bool | None = None,
-    bot_timeout: float = BOT_TIMEOUT,
-    out: Out = None,
-    chart_options: ChartOptions,
-    playing: PlayOptions,
+    file: FileName, **options: Unpack[ExperimentOptions]
 ) -> ExperimentResult | CheckResult:
     """Run a saved study, and write its documents, and its folder if it or `out` names one.
 
-    With `check`, change nothing and find out what is stale there.
+    Args:
+        file: The experiment, in TOML.
     """
-    path = as_path("`file`", file)
-    study = read_experiment(path, check_timeout(bot_timeout), games=games, seed=seed, adjust=adjust)
-    chart_options, stem = (
-        study.chart_options.overridden_by(chart_options),
-        slug(path.stem) or "experiment",
-    )
+    path, out, check = as_path("`file`", file), options["out"], options["check"]
+    games, seed, adjust = options["games"], options["seed"], options["adjust"]
+    study = read_experiment(path, timeout_from(options), games=games, seed=seed, adjust=adjust)
+    charts = study.chart_options.overridden_by(chart_options_from(options))
+    stem = slug(path.stem) or "experiment"
     usual = f"{stem}_{digest([os.path.relpath(path), games, seed], 6)}"
     # Documents link to the folder, so it can't be one that git ignores.
     own = study.out or (path.with_name(f"{stem}-figures") if study.documents.paths else None)
-    is_checking = switch("`check`", check)
-    folder = own if own and out in (None, True) else out_path(out or is_checking, usual)
+    folder = own if own and out in (None, True) else out_path(out or check, usual)
     if not (check and folder):
         related = OtherFolders(f"{stem}_*/{GAMES}") if out is True and not own else None
         return ExperimentResult(
-            *carry_out(study.experiment, folder, chart_options, playing, related, file=study)
+            *carry_out(study.experiment, folder, charts, options, related, file=study)
         )
-    if playing.force:
+    if options["force"]:
         raise InputError("`check=True` changes nothing, so leave out `force=True`.")
     study.documents.check(study.experiment, for_writing=False)
-    with playing.runner(folder / GAMES, read_only=True) as runner:
-        report = Report(run_experiment(study.experiment, runner), chart_options)
-        return CheckResult(report, study.folder(folder, chart_options))
+    with runner_from(options, folder / GAMES, read_only=True) as runner:
+        report = Report(run_experiment(study.experiment, runner), charts)
+        return CheckResult(report, study.folder(folder, charts))

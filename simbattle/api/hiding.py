@@ -1,16 +1,25 @@
 """`hide`: the fleets on which a strategy does worst."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from simbattle.analysis.hardest import Hardest, budget_for, hardest_within
-from simbattle.api.grouping import grouped
-from simbattle.api.options import GameOptions, Out, PlayOptions, RuleOptions, out_path
+from simbattle.api.arguments import (
+    out_path,
+    rules_from,
+    run_from,
+    runner_from,
+)
+from simbattle.api.options.commands import (
+    HideOptions,
+)
+from simbattle.api.options.declaration import takes_options
+from simbattle.api.options.games import (
+    StrategyLike,
+)
 from simbattle.api.result import Charts, Result, written
-from simbattle.bots.interface import BOT_TIMEOUT
 from simbattle.files import slug
 from simbattle.files.outputs import SealedOutput
-from simbattle.game.rules import DEFAULT_GAMES
 from simbattle.readers.hardest import HardestFleets
 from simbattle.reports.report import Part
 from simbattle.reports.subjects import hiding
@@ -34,30 +43,20 @@ class HideResult(Result):
         return {"fleets": lambda: hiding.boards(self.hardest)}
 
 
-@grouped
-def hide(
-    strategy: object = "hard",
-    *,
-    rule_options: RuleOptions,
-    games: int | None = None,
-    seed: int = 0,
-    bot_timeout: float = BOT_TIMEOUT,
-    out: Out = None,
-    playing: PlayOptions,
-) -> HideResult:
+@takes_options
+def hide(strategy: StrategyLike = "hard", **options: Unpack[HideOptions]) -> HideResult:
     """Search, within a budget of `games`, for the fleets on which a strategy does worst.
 
-    `out` is a text file for them, which `fleets` reads.
+    Args:
+        strategy: As for `run`.
     """
-    run = GameOptions(seed, bot_timeout=bot_timeout).run(
-        rule_options.make(), strategy, DEFAULT_GAMES
-    )
-    setup, budget = run.setup, budget_for(run.setup, games)
-    path = out_path(out, f"hardest_{slug(setup.bot.spec)}_{budget}_{setup.key[:8]}.txt")
+    run = run_from({**options, "games": None}, strategy, rules_from(options))
+    setup, budget = run.setup, budget_for(run.setup, options["games"])
+    path = out_path(options["out"], f"hardest_{slug(setup.bot.spec)}_{budget}_{setup.key[:8]}.txt")
     file = path and SealedOutput(path, migrate.is_unsealed_fleets)
     if file:
-        file.check(playing.force)
-    with playing.runner(None) as runner:
+        file.check(options["force"])
+    with runner_from(options, None) as runner:
         found = hardest_within(run, budget, runner)
     if file:
         file.write(hiding.fleets_file(found).encode())

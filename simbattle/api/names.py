@@ -1,38 +1,10 @@
-"""The names and defaults that the commands offer. Importing this loads nothing heavy."""
+"""The names that the commands offer. Importing this loads nothing heavy."""
 
-from simbattle.bots.interface import BOT_TIMEOUT
 from simbattle.bots.registry import BOTS, levels_of
 from simbattle.errors import known_name
-from simbattle.game.cells import COORDINATES
-from simbattle.game.rules import (
-    DEFAULT_GAMES,
-    NUMBERS,
-    PLACEMENTS,
-    PRESETS,
-    RULE_OPTIONS,
-    SUNK,
-    rule_text,
-)
+from simbattle.game.rules import PRESETS, RULE_OPTIONS, rule_text
 
-SAMPLES = 2_000_000
-SCHEDULER_TIMEOUT = 30.0
-
-__all__ = [
-    "BOTS",
-    "BOT_TIMEOUT",
-    "COORDINATES",
-    "DEFAULT_GAMES",
-    "NUMBERS",
-    "PLACEMENTS",
-    "PRESETS",
-    "RULE_OPTIONS",
-    "SAMPLES",
-    "SCHEDULER_TIMEOUT",
-    "SUNK",
-    "levels_of",
-    "rule_text",
-    "table_format",
-]
+__all__ = ["BOTS", "PRESETS", "RULE_OPTIONS", "levels_of", "rule_text", "table_format"]
 
 
 def table_format(name: str) -> str:

@@ -7,19 +7,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
 from simbattle.analysis.experiment import Section, SectionFindings, SweepPoint
 from simbattle.analysis.summary import Summary
-from simbattle.api.grouping import grouped
-from simbattle.api.options import Out, check_labels, out_path
+from simbattle.api.arguments import (
+    chart_options_from,
+    check_labels,
+    out_path,
+)
+from simbattle.api.options.commands import (
+    PlotOptions,
+)
+from simbattle.api.options.declaration import takes_options
+from simbattle.api.options.games import (
+    FileName,
+)
 from simbattle.api.result import Charts, Result, written
 from simbattle.api.running import RunResult, load, played_games
 from simbattle.bots.registry import LEVELS
 from simbattle.bots.strategy import told_apart
-from simbattle.errors import InputError, counted, known_name, some_text, switch
+from simbattle.errors import InputError, counted, known_name, some_text
 from simbattle.files import as_path, digest
 from simbattle.game.rules import RULE_OPTIONS, rule_text
 from simbattle.readers.shot_tables import read_table, shot_counts
@@ -35,6 +45,8 @@ from simbattle.reports.tables import Formatted, Table
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run
 from simbattle.runs.storage.metadata import SETTINGS_KEY
+
+Plottable = RunResult | FileName | pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -159,38 +171,30 @@ def _settings(run: Run) -> dict[str, Any]:
     return {k: v if type(v) in (int, float) else rule_text(v) for k, v in options.items()}
 
 
-@grouped
-def plot(
-    files: object,
-    *,
-    kind: str = "distribution",
-    label: str | Sequence[str] | None = None,
-    by: str | None = None,
-    adjust: bool | None = None,
-    out: Out = None,
-    force: bool = False,
-    chart_options: ChartOptions,
-) -> PlotResult:
-    """Chart saved games, results or tables, one or a list of them, without playing any.
+@takes_options
+def plot(files: Plottable | Sequence[Plottable], **options: Unpack[PlotOptions]) -> PlotResult:
+    """Chart games without playing any.
 
-    A table is a DataFrame, or a CSV or parquet file, with a `shots` column; `by` is the column that
-    tells its series apart. `label` names the series, in order.
+    Args:
+        files: A result, a file of saved games or a table, or a list of them. A table is a
+            DataFrame, or a CSV or parquet file, with a `shots` column.
     """
-    kind = known_name("kind", str(kind).replace("_", "-"), CHARTS)
-    by, force = None if by is None else some_text("`by`", by), switch("`force`", force)
+    kind = known_name("kind", str(options["kind"]).replace("_", "-"), CHARTS)
+    by = None if options["by"] is None else some_text("`by`", options["by"])
+    chart_options = chart_options_from(options)
     sources: Any = files if isinstance(files, list | tuple) else [files]
     if not sources:
         raise InputError("give at least one file of games to plot.")
-    adjust = None if adjust is None else switch("`adjust`", adjust)
-    opened = [each for source in sources for each in _opened(source, by, adjust)]
-    plotted = _named(_with_shared_rules(opened), label)
+    opened = [each for source in sources for each in _opened(source, by, options["adjust"])]
+    plotted = _named(_with_shared_rules(opened), options["label"])
     chart_options.check_names([name for each in plotted for name in each.series.of.values()])
     result = PlotResult(plotted, kind, chart_options)
     chart = result.chart(kind)
     names = [[each.series.of, each.series.shots.counts.tolist()] for each in plotted]
-    if path := out_path(out, f"{kind}_{digest([names, repr(chart_options.given)])}.svg"):
+    if path := out_path(options["out"], f"{kind}_{digest([names, repr(chart_options.given)])}.svg"):
         paths = [each.path for each in plotted if each.path]
-        result.path, result.data_path = path, save_chart(chart, path, chart_options, force, paths)
+        result.path = path
+        result.data_path = save_chart(chart, path, chart_options, options["force"], paths)
     return result
 
 

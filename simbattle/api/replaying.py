@@ -3,22 +3,36 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from simbattle.analysis.recording import Recording, record, recorded
-from simbattle.api.grouping import grouped
-from simbattle.api.options import GameOptions, Out, RuleOptions, out_path
+from simbattle.api.arguments import (
+    Options,
+    chart_options_from,
+    out_path,
+    rules_from,
+    run_from,
+    strategy_from,
+)
+from simbattle.api.options.commands import (
+    ReplayOptions,
+)
+from simbattle.api.options.declaration import picked, takes_options
+from simbattle.api.options.games import (
+    FileName,
+    RuleOptions,
+    StrategyLike,
+)
 from simbattle.api.result import Charts, Result, written
-from simbattle.api.running import is_played, played_games
+from simbattle.api.running import RunResult, is_played, played_games
 from simbattle.bots.interface import Strategy
-from simbattle.errors import InputError, real_number, switch, whole_number
+from simbattle.errors import InputError, real_number, whole_number
 from simbattle.files import as_path
 from simbattle.reports.charts.options import FORMATS, ChartOptions
 from simbattle.reports.report import Part
 from simbattle.reports.tables import Table
 from simbattle.runs.games import Games
 from simbattle.runs.setup import MAX_GAMES, Run
-from simbattle.user_bots.parsing import parse_strategy
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,12 +46,8 @@ class ReplayResult(Result):
     def __init__(
         self, recording: Recording, shot: int | None, path: Path | None, chart_options: ChartOptions
     ) -> None:
-        self.recording, self._shot, self.path, self.chart_options = (
-            recording,
-            shot,
-            path,
-            chart_options,
-        )
+        self.recording, self._shot, self.path = recording, shot, path
+        self.chart_options = chart_options
 
     def to_dict(self) -> dict[str, Any]:
         return self.recording.to_dict() | written(path=self.path)
@@ -61,52 +71,29 @@ class ReplayResult(Result):
         return {"game": lambda: picture(self.recording, self._shot)}
 
 
-@grouped
+@takes_options
 def replay(
-    file: object = None,
-    *,
-    strategy: object = None,
-    game: int | str = 0,
-    rule_options: RuleOptions,
-    game_options: GameOptions,
-    bot_folder: str | os.PathLike[str] = ".",
-    out: Out = None,
-    shot: int | None = None,
-    delay: float = 0.4,
-    force: bool = False,
-    chart_options: ChartOptions,
+    file: RunResult | FileName | StrategyLike | None = None, **options: Unpack[ReplayOptions]
 ) -> ReplayResult:
-    """One of the games in a file or a result, or else one of a strategy's, which may come first.
+    """One game, shot by shot.
 
-    `game` is a number, or `best`, `median` or `worst` of games already played. `out` is a picture,
-    of the whole game or of the moment after `shot`; or a GIF, at `delay` seconds a shot.
-    `force` sets aside a file there that simbattle didn't write, or that was edited.
-    A user's bot is found in `bot_folder`, and starts there.
+    `out` is a picture, of the whole game or of the moment after `shot`; or a GIF, at `delay`
+    seconds a shot.
+
+    Args:
+        file: A result, a parquet file of saved games, or a strategy as for `run`.
     """
-    delay, path = real_number("`delay`", delay, 0, 60), out_path(out, "game.svg")
-    force, picture = switch("`force`", force), None
+    delay, chart_options = (
+        real_number("`delay`", options["delay"], 0, 60),
+        chart_options_from(options),
+    )
+    path, picture = out_path(options["out"], "game.svg"), None
     if path:
         from simbattle.reports.chart_files import picture_file
 
         picture = picture_file(path, (*FORMATS, "gif"))
-        picture.check(force)
-    folder = as_path("`bot_folder`", bot_folder)
-    if not folder.is_dir():
-        raise InputError(f"`bot_folder` must be a folder, and {folder} is none.")
-
-    def parsed(given: object, preset: str) -> Strategy:
-        return parse_strategy(given, preset, str(folder), game_options.bot_timeout)
-
-    if is_played(file) or isinstance(file, os.PathLike):
-        games = played_games(file)
-        named = None if strategy is None else parsed(strategy, games.run.rules.preset)
-        recording = _from_games(games, game, named, rule_options, game_options)
-    elif file is not None and strategy is not None:
-        raise InputError(f"give one strategy, not {file} and {strategy}.")
-    else:
-        rules = rule_options.make()
-        named = parsed(next(s for s in (file, strategy, "hard") if s is not None), rules.preset)
-        recording = record(game_options.run(rules, named, 1), _number(game, None))
+        picture.check(options["force"])
+    recording, shot = _recording(file, options), options["shot"]
     if shot is not None:
         shot = whole_number("`shot`", shot, 0, recording.shots)
     if picture:
@@ -114,6 +101,22 @@ def replay(
 
         pictures.save(recording, picture, shot, chart_options, delay)
     return ReplayResult(recording, shot, path, chart_options)
+
+
+def _recording(file: object, options: Options) -> Recording:
+    strategy, folder = options["strategy"], as_path("`bot_folder`", options["bot_folder"])
+    if not folder.is_dir():
+        raise InputError(f"`bot_folder` must be a folder, and {folder} is none.")
+    if is_played(file) or isinstance(file, os.PathLike):
+        games = played_games(file)
+        if strategy is not None:
+            strategy = strategy_from(options, strategy, games.run.rules, str(folder))
+        return _from_games(games, strategy, options)
+    if file is not None and strategy is not None:
+        raise InputError(f"give one strategy, not {file} and {strategy}.")
+    rules, given = rules_from(options), next(s for s in (file, strategy, "hard") if s is not None)
+    strategy = strategy_from(options, given, rules, str(folder))
+    return record(run_from(options, strategy, rules), _number(options["game"], None))
 
 
 def _number(game: object, games: Games | None) -> int:
@@ -133,13 +136,12 @@ def _number(game: object, games: Games | None) -> int:
     return whole_number("`game`", game, 0, (games.run.games if games else MAX_GAMES) - 1)
 
 
-def _from_games(
-    games: Games, game: object, strategy: Strategy | None, rules: RuleOptions, options: GameOptions
-) -> Recording:
+def _from_games(games: Games, strategy: Strategy | None, options: Options) -> Recording:
     """A user's bot plays again only if it is named, and is then held to its saved game."""
-    run, index = games.run, _number(game, games)
+    run, index = games.run, _number(options["game"], games)
     needless_strategy = strategy is not None and run.setup.bot.traits.fixed
-    if rules.given or options.seed or options.fleets is not None or needless_strategy:
+    has_rules = picked(options, RuleOptions)
+    if has_rules or options["seed"] or options["fleets"] is not None or needless_strategy:
         raise InputError("saved games have their own rules, strategy and seed, so leave those out.")
     if strategy is None:
         return recorded(games, index)

@@ -4,11 +4,13 @@ import html
 import textwrap
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-from simbattle.api.grouping import respelt
+from simbattle.api.arguments import chart_options_from
 from simbattle.api.names import table_format
-from simbattle.errors import InputError, known_name, unknown_name
+from simbattle.api.options.charts import AxesOptions
+from simbattle.api.options.declaration import completed
+from simbattle.errors import InputError, known_name
 from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.report import Part
 from simbattle.reports.tables import markdown_text, plain_text
@@ -44,7 +46,7 @@ class Result:
         return {name: t.frame() for part in self._parts() for name, t in part.tables.items()}
 
     def plot(
-        self, kind: str | None = None, ax: "Axes | None" = None, **chart_options: Any
+        self, kind: str | None = None, ax: "Axes | None" = None, **options: Unpack[AxesOptions]
     ) -> "Figure":
         """One of its charts, as a new figure or on your axes. Nothing is written.
 
@@ -59,10 +61,7 @@ class Result:
         if not isinstance(ax, Axes | None):
             raise InputError(f"`ax` must be matplotlib's Axes, not {ax!r}.")
         name = next(iter(charts)) if kind is None else known_name("chart", kind, charts)
-        chart_options = respelt(chart_options)
-        for key in chart_options.keys() - vars(self.chart_options):
-            raise unknown_name("option", key, vars(self.chart_options))
-        own, chart = ChartOptions(**chart_options), charts[name]()
+        own, chart = chart_options_from(completed(options, AxesOptions)), charts[name]()
         own.check_names(chart.named)
         return figure_of(chart.with_options(own), self.chart_options, ax)
 
@@ -95,8 +94,8 @@ class Result:
     def _repr_html_(self) -> str:
         blocks = []
         for part in self._parts():
-            blocks += [f"<h4>{html.escape(part.title)}</h4>"] * bool(part.title)
-            blocks += [f"<p><b>{html.escape(part.lead)}</b></p>"] * bool(part.lead)
+            blocks += [f"<h4>{html.escape(part.title)}</h4>"] if part.title else []
+            blocks += [f"<p><b>{html.escape(part.lead)}</b></p>"] if part.lead else []
             blocks += [table.html() for table in part.tables.values()]
             blocks += [f"<p>{html.escape(remark)}</p>" for remark in part.remarks]
         # The classes keep a notebook from reading a `$` in a label as mathematics.

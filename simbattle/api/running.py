@@ -2,19 +2,35 @@
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from simbattle.analysis import traces
 from simbattle.analysis.experiment import Section, SectionFindings, run_section
 from simbattle.analysis.settling import StopRule
-from simbattle.analysis.summary import Summary, SummaryOptions
-from simbattle.api.grouping import grouped
-from simbattle.api.options import GameOptions, Out, PlayOptions, RuleOptions, out_path
+from simbattle.analysis.summary import Summary
+from simbattle.api.arguments import (
+    out_path,
+    rules_from,
+    run_from,
+    runner_from,
+    stop_rule_from,
+    summary_options_from,
+)
+from simbattle.api.options.commands import (
+    RunOptions,
+    SimulateOptions,
+)
+from simbattle.api.options.declaration import takes_options
+from simbattle.api.options.games import (
+    FigureOptions,
+    FileName,
+    StrategyLike,
+)
 from simbattle.api.result import Charts, Result
-from simbattle.bots.interface import BOT_TIMEOUT
 from simbattle.bots.registry import BOTS, LEVELS
-from simbattle.errors import InputError
+from simbattle.errors import InputError, some_text
 from simbattle.files import as_path
 from simbattle.game.rules import DEFAULT_PRESET, Rules
 from simbattle.reports.kinds import misses, ranking, worst
@@ -83,56 +99,56 @@ def extras(findings: SectionFindings) -> dict[str, Any]:
     return found
 
 
-@grouped
-def run(
-    strategy: object = "hard",
-    *,
-    rule_options: RuleOptions,
-    games: int | None = None,
-    precision: float | None = None,
-    game_options: GameOptions,
-    label: str | None = None,
-    asked: SummaryOptions,
-    out: Out = None,
-    playing: PlayOptions,
-) -> RunResult:
+@takes_options
+def run(strategy: StrategyLike = "hard", **options: Unpack[RunOptions]) -> RunResult:
     """Play one strategy. With `out`, its games are saved, and only the missing ones played.
 
-    With `precision` it stops once the mean is known to that many shots, and `games` is the cap.
+    Args:
+        strategy: A level, a bot with any options, "bot.py:NAME", "exec:COMMAND", or a function or
+            class of yours.
     """
-    until = StopRule(precision)
-    wanted = game_options.run(rule_options.make(), strategy, games, label, until)
-    path = out_path(out)
+    until, asked = stop_rule_from(options), summary_options_from(options)
+    wanted, path = run_from(options, strategy, rules_from(options)), out_path(options["out"])
+    if options["label"] is not None:
+        wanted = replace(wanted, label=some_text("`label`", options["label"]))
     if path and path.suffix.lower() in _OTHER_KINDS:
         raise InputError(f"games are saved as parquet, so name the file {path.stem}.parquet.")
-    folder, file = (path.parent, path.name or ".") if path and out is not True else (path, None)
-    with playing.runner(folder, file=file) as runner:
+    folder, file = (
+        (path.parent, path.name or ".") if path and options["out"] is not True else (path, None)
+    )
+    with runner_from(options, folder, file=file) as runner:
         [summary] = run_section(Section([[wanted]], (), (), asked=asked, until=until), runner).runs
     return RunResult(summary, until)
 
 
+@takes_options
 def simulate(
     rules: str | Rules = DEFAULT_PRESET,
-    strategy: object = "hard",
+    strategy: StrategyLike = "hard",
     games: int | None = None,
     seed: int = 0,
-    *,
-    workers: int | None = None,
-    scheduler: Any = None,
-    fleets: Any = None,
-    bot_timeout: float = BOT_TIMEOUT,
-    **rule_options: Any,
+    **options: Unpack[SimulateOptions],
 ) -> "pd.DataFrame":
-    """`run(...).to_frame()`: the table that `simbattle run` saves. Nothing is written."""
-    playing = {"workers": workers, "scheduler": scheduler, "bot_timeout": bot_timeout}
-    settings = {"rules": rules, "games": games, "seed": seed, "fleets": fleets}
-    return run(strategy, **settings, **playing, **rule_options).to_frame()
+    """`run(...).to_frame()`: the table that `simbattle run` saves. Nothing is written.
+
+    Args:
+        rules: A preset's name, or a `Rules`.
+        strategy: As for `run`.
+        games: How many to play; 20,000 by default.
+        seed: The same seed gives the same games.
+    """
+    return run(strategy, rules=rules, games=games, seed=seed, **options).to_frame()
 
 
-@grouped
-def load(path: str | os.PathLike[str], *, asked: SummaryOptions) -> RunResult:
-    """Open saved games."""
-    return RunResult(Summary(SavedGames(as_path("`path`", path)).whole(), asked))
+@takes_options
+def load(path: FileName, **options: Unpack[FigureOptions]) -> RunResult:
+    """Open saved games, which gives what `run` does.
+
+    Args:
+        path: A parquet file that simbattle saved.
+    """
+    games = SavedGames(as_path("`path`", path)).whole()
+    return RunResult(Summary(games, summary_options_from(options)))
 
 
 def is_played(given: object) -> bool:

@@ -2,15 +2,27 @@
 
 import math
 import re
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from simbattle.analysis import tuning
-from simbattle.analysis.summary import Summary, SummaryOptions
+from simbattle.analysis.summary import Summary
 from simbattle.analysis.tuning import OptionRange, Tuning
-from simbattle.api.grouping import grouped
-from simbattle.api.options import GameOptions, Out, PlayOptions, RuleOptions, out_path
+from simbattle.api.arguments import (
+    out_path,
+    rules_from,
+    run_from,
+    runner_from,
+    strategy_from,
+    summary_options_from,
+)
+from simbattle.api.options.commands import (
+    TuneOptions,
+)
+from simbattle.api.options.declaration import takes_options
+from simbattle.api.options.games import (
+    StrategyLike,
+)
 from simbattle.api.result import Charts
 from simbattle.api.running import RunResult, is_played
 from simbattle.bots.interface import Bot, Strategy
@@ -20,7 +32,6 @@ from simbattle.reports.report import Part
 from simbattle.reports.subjects.tuning import search_chart, search_table, tuning_text
 from simbattle.runs.runner import Runner
 from simbattle.runs.setup import Run
-from simbattle.user_bots.parsing import parse_strategy
 
 
 class TuneResult(RunResult):
@@ -51,44 +62,36 @@ class TuneResult(RunResult):
         return {"search": lambda: search_chart(self.tuning), **super()._charts()}
 
 
-@grouped
-def tune(
-    strategy: object = "hard",
-    *,
-    target: float,
-    option: str = "attention",
-    range: str | Sequence[float] | None = None,
-    against: object = None,
-    rule_options: RuleOptions,
-    games: int | None = None,
-    game_options: GameOptions,
-    adjust: bool | None = None,
-    out: Out = None,
-    playing: PlayOptions,
-) -> TuneResult:
+@takes_options
+def tune(strategy: StrategyLike = "hard", **options: Unpack[TuneOptions]) -> TuneResult:
     """Find the value of `option`, within `range`, at which a bot needs `target` shots.
 
     With `against`, the target is its chance of beating that strategy. The search uses `seed`, and
     the result is confirmed on the next seed. Its `ok` says whether the target was met.
+
+    Args:
+        strategy: The bot to tune, as for `run`.
     """
-    run, rival, folder = game_options.run(rule_options.make(), strategy, games), None, out_path(out)
-    option_range = _option_range(run.setup.bot, some_text("`option`", option), range)
+    run, folder = run_from(options, strategy, rules_from(options)), out_path(options["out"])
+    option = some_text("`option`", options["option"])
+    option_range = _option_range(run.setup.bot, option, options["range"])
+    against, rival = options["against"], None
     if is_played(against):
         raise InputError("`against` plays on two seeds, so give a strategy, not saved games.")
     if against is not None:
-        other = parse_strategy(against, run.rules.preset, timeout=game_options.bot_timeout)
+        other = strategy_from(options, against, run.rules)
         rival = Run(replace(run.setup, bot=other.bot), other.label, run.games)
-    target = real_number("`target`", target, 0, 1 if rival else run.rules.cells)
+    target = real_number("`target`", options["target"], 0, 1 if rival else run.rules.cells)
     if folder:
         check_writable(folder / "games.parquet")
-    asked = SummaryOptions(adjust)
-    with playing.runner(folder) as runner:
+    asked = summary_options_from(options)
+    with runner_from(options, folder) as runner:
 
         def keep(run: Run, runner: Runner = runner) -> Summary:
             return Summary(runner.play([run])[0], asked)
 
         def try_out(run: Run) -> Summary:
-            return keep(run, Runner(runner.workers, progress=playing.progress))
+            return keep(run, Runner(runner.workers, progress=options["progress"]))
 
         return TuneResult(tuning.tune(run, option_range, target, rival, try_out, keep))
 

@@ -4,7 +4,8 @@ from typing import Any
 
 from typer.core import TyperCommand, TyperGroup
 
-from simbattle.cli.options import SECTIONS
+from simbattle.api.options.declaration import SECTIONS
+from simbattle.cli.printing import for_the_terminal
 
 
 class Command(TyperCommand):
@@ -12,7 +13,7 @@ class Command(TyperCommand):
         return ["[OPTIONS]", *(_spelling(each) for each in self.params if _is_argument(each))]
 
     def format_options(self, context: Any, formatter: Any) -> None:
-        shown: list[Any] = [each for each in self.params if not getattr(each, "hidden", False)]
+        shown: list[Any] = self.params
         _write(formatter, "Arguments", [_row(each) for each in shown if _is_argument(each)])
         options = [each for each in shown if not _is_argument(each)]
         for title in SECTIONS:
@@ -51,14 +52,4 @@ def _spelling(parameter: Any) -> str:
 
 
 def _row(parameter: Any) -> tuple[str, str]:
-    default = parameter.show_default
-    if default is True and type(parameter.default) in (int, float, str):
-        default = str(parameter.default).removesuffix(".0")
-    note = (
-        " Required."
-        if parameter.required
-        else f" Default: {default}."
-        if isinstance(default, str)
-        else ""
-    )
-    return _spelling(parameter), (parameter.help or "") + note
+    return _spelling(parameter), for_the_terminal(parameter.help or "")

@@ -2,13 +2,13 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import fields
 from typing import Any
 
-from simbattle.cli.look import Look
+from simbattle.api.options.charts import PictureOptions
+from simbattle.api.options.declaration import declared
 
 _NEEDS = {"coordinates": "fleets", "lengths": "fleets", "scheduler_timeout": "scheduler"}
-_PICTURE = [field.name for field in fields(Look)]
+_PICTURE = declared(PictureOptions)
 _NEEDS_IN: dict[str, dict[str, str]] = {
     "odds": dict.fromkeys([*_PICTURE, "force"], "out"),
     "replay": dict.fromkeys([*_PICTURE, "force"], "out"),
@@ -18,7 +18,7 @@ _OVERRULED = {"format": ["json", "check"], "workers": ["scheduler"]}
 _OVERRULED_IN = {
     "replay": {"step": ["json", "out"], "transcript": ["json", "out", "step"]},
     "bench": {"seconds": ["games"], "workers": []},
-    "play": {name: ["records"] for name in ("level", "random_fleet", "new", "seed", "rules")},
+    "play": {name: ["records"] for name in ("strategy", "random_fleet", "new", "seed", "rules")},
 }
 _log = logging.getLogger(__name__)
 

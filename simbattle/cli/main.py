@@ -14,24 +14,38 @@ from typing import Annotated, Any
 
 import typer
 
-from simbattle.api.grouping import grouped
 from simbattle.api.hints import hint_for
-from simbattle.cli import listing, look, playing, reporting, watching, working_out
+from simbattle.cli.commands import (
+    bench,
+    compare,
+    count,
+    experiment,
+    hide,
+    list_names,
+    odds,
+    play,
+    plot,
+    replay,
+    run,
+    tune,
+    verify,
+)
+from simbattle.cli.flags import with_flags
 from simbattle.cli.help import Command, Commands
 from simbattle.cli.idle import warn_of_idle
-from simbattle.cli.output import Messages, for_the_terminal
+from simbattle.cli.printing import MessageHandler, for_the_terminal
 from simbattle.errors import SimbattleError
 from simbattle.version import VERSION
 from simbattle.waits import ticking
 
 INTERRUPTED = 130
 _COMMANDS: dict[str, dict[str, Any]] = {
-    "Reproduce": {"verify": reporting.verify, "run": playing.run},
-    "Compare": {"compare": reporting.compare, "tune": playing.tune, "hide": playing.hide},
-    "Chart": {"experiment": reporting.experiment, "plot": look.plot},
-    "Work out exactly": {"count": working_out.count, "odds": working_out.odds},
-    "Watch and play": {"replay": watching.replay, "play": watching.play},
-    "Look up": {"list": listing.list_names, "bench": playing.bench},
+    "Reproduce": {"verify": verify.verify, "run": run.run},
+    "Compare": {"compare": compare.compare, "tune": tune.tune, "hide": hide.hide},
+    "Chart": {"experiment": experiment.experiment, "plot": plot.plot},
+    "Work out exactly": {"count": count.count, "odds": odds.odds},
+    "Watch and play": {"replay": replay.replay, "play": play.play},
+    "Look up": {"list": list_names.list_names, "bench": bench.bench},
 }
 
 app = typer.Typer(
@@ -97,7 +111,7 @@ def _leave_at_once() -> None:
 
 for _job, _commands in _COMMANDS.items():
     for _name, _command in _commands.items():
-        app.command(_name, cls=Command, rich_help_panel=_job)(_guarded(_name, grouped(_command)))
+        app.command(_name, cls=Command, rich_help_panel=_job)(_guarded(_name, with_flags(_command)))
 
 
 def main() -> None:
@@ -112,7 +126,7 @@ def main() -> None:
         logging.getLogger(name).addFilter(lambda record: False)
     # Nothing here multiplies large matrices, and idle BLAS threads spin in every process.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    logging.getLogger("simbattle").addHandler(Messages())
+    logging.getLogger("simbattle").addHandler(MessageHandler())
     logging.getLogger("simbattle").setLevel(logging.INFO)
     # These end a run as Ctrl-C does, stopping workers and bots; but `nohup` is respected.
     for name in ("SIGTERM", "SIGHUP"):

@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from simbattle.cli.output import for_the_terminal
+from simbattle.cli.printing import for_the_terminal
 
 
 @pytest.mark.parametrize("name", ["-x.parquet", "hard", "exec:x.parquet", "it's $mine.parquet"])

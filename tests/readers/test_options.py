@@ -5,7 +5,6 @@ import shlex
 import pytest
 
 import simbattle
-from simbattle.api.options import GameOptions
 from simbattle.reports.wording.commands import replay_command
 
 SMALL = "--rules classic --board 6x6 --fleet 3,2"
@@ -21,8 +20,14 @@ def boards(folder):
 @pytest.mark.parametrize("sources", [["boards"], ["boards/one", "boards/two"]])
 @pytest.mark.parametrize("lengths", [[2, 3], {"Tug": 2}])
 def test_a_replay_hint_reads_the_same_fleets(cli, folder, boards, sources, lengths):
-    options = GameOptions(0, [folder / name for name in sources], "xy0", lengths)
-    run = options.run(simbattle.make_rules("classic", board=6, fleet="3,2"), "normal", 2)
+    files = {
+        "fleets": [folder / name for name in sources],
+        "coordinates": "xy0",
+        "lengths": lengths,
+    }
+    run = simbattle.run(
+        "normal", rules="classic", board=6, fleet="3,2", games=2, **files
+    ).summary.run
     for game, fleet in enumerate(["B1-D1 E4-E5", "A2-A4 E6-F6"]):
         hint = shlex.split(replay_command(run.setup, game))
         assert " ".join(cli(*hint[1:], "--json").json["fleet"]) == fleet

@@ -4,35 +4,40 @@ import json
 import logging
 import re
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar, cast
+
+import typer
 
 from simbattle.api.hints import as_flag
-from simbattle.cli.options import FLAGS, OUTPUT, option
+from simbattle.api.names import table_format
+from simbattle.api.options.declaration import OUTPUT, Option
+from simbattle.cli.flags import FLAGS
 from simbattle.errors import PARAMETER
 
 if TYPE_CHECKING:
+    from simbattle.api.experiments import ReportResult
     from simbattle.api.result import Result
 
+Options = TypeVar("Options", bound=Mapping[str, Any])
 _log = logging.getLogger("simbattle")
 
 
-@dataclass(frozen=True)
-class Output:
-    json: Annotated[bool, option(OUTPUT, "--json", None, "Print one JSON object.")] = False
-    quiet: Annotated[
-        bool, option(OUTPUT, "--quiet", None, "No progress or messages; only results.")
-    ] = False
+@dataclass
+class Printer:
+    json: Annotated[bool, Option(OUTPUT, "", "Print one JSON object.", False)]
+    quiet: Annotated[bool, Option(OUTPUT, "", "No progress or messages; only results.", False)]
 
     def __post_init__(self) -> None:
         _log.setLevel(logging.ERROR if self.quiet else logging.INFO)
 
-    @property
-    def progress(self) -> dict[str, bool]:
-        return {"progress": not self.quiet}
+    def saving(self, options: Options) -> Options:
+        """Unlike a function, a command that plays games saves them, and shows its progress."""
+        return cast(Options, {**options, "out": options["out"] or True, "progress": not self.quiet})
 
-    def show(self, result: "Result", table_format: str = "text") -> None:
-        self.print(result.to_dict() if self.json else result.text(table_format))
+    def show(self, result: "Result") -> None:
+        self.print(result.to_dict() if self.json else result.text())
 
     def print(self, content: object) -> None:
         is_text = isinstance(content, str)
@@ -43,6 +48,25 @@ class Output:
 
     def say(self, message: str) -> None:
         _log.info("%s", message)
+
+
+@dataclass
+class TablePrinter(Printer):
+    format: Annotated[
+        str, Option(OUTPUT, "KIND", "How tables are printed: text, markdown or csv.", "text")
+    ]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.format = table_format(self.format)
+
+    def show(self, result: "Result") -> None:
+        self.print(result.to_dict() if self.json else result.text(self.format))
+
+    def finish_report(self, result: "ReportResult") -> NoReturn:
+        self.show(result)
+        self.say(f"Report: {result.report}, with its tables, charts and games beside it")
+        raise typer.Exit(0 if result.ok else 1)
 
 
 def printable(text: str) -> str:
@@ -64,7 +88,7 @@ def for_the_terminal(message: str) -> str:
     return printable(PARAMETER.sub(flag, message))
 
 
-class Messages(logging.Handler):
+class MessageHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         from tqdm import tqdm
 

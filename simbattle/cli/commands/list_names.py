@@ -5,10 +5,10 @@ from dataclasses import asdict
 from typing import Any
 
 from simbattle.api.names import BOTS, PRESETS, RULE_OPTIONS, levels_of, rule_text
-from simbattle.cli.output import Output
+from simbattle.cli.printing import Printer
 
 
-def list_names(*, output: Output) -> None:
+def list_names(*, printer: Printer) -> None:
     """Show the presets, the levels, and the bots with their options.
 
     \b
@@ -46,4 +46,4 @@ def list_names(*, output: Output) -> None:
         "levels": {name: levels_of(name) for name in PRESETS},
         "strategies": [asdict(bot) for bot in BOTS.values()],
     }
-    output.print(result if output.json else "\n".join(lines))
+    printer.print(result if printer.json else "\n".join(lines))

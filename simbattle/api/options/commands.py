@@ -1,0 +1,191 @@
+"""The options of each function and its command: the shared groups, and then its own."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, TypedDict
+
+from simbattle.api.options.charts import AxesOptions, PictureOptions, ReportChartOptions
+from simbattle.api.options.declaration import MAIN, OUTPUT, PLAYING, Option
+from simbattle.api.options.games import (
+    AdjustOption,
+    BotOptions,
+    CoordinatesOption,
+    FigureOptions,
+    FileName,
+    FleetOptions,
+    GameOptions,
+    GamesOption,
+    Out,
+    PlacementOption,
+    PlayOptions,
+    PrecisionOption,
+    RuleOptions,
+    RuleSettings,
+    SeedOption,
+    StopOptions,
+    StrategyLike,
+)
+
+_LOCAL = "under results/local/, but nowhere from Python"
+
+
+class FolderOption(TypedDict, total=False):
+    out: Annotated[Out, Option(MAIN, "FOLDER", "Where to write.", default_text=_LOCAL)]
+
+
+class ForceOption(TypedDict, total=False):
+    force: Annotated[
+        bool, Option(OUTPUT, "", "Set aside an edited or foreign file in the way.", False)
+    ]
+
+
+class LabelsOption(TypedDict, total=False):
+    label: Annotated[
+        str | Sequence[str] | None,
+        Option(OUTPUT, "TEXT", "What to call them, in order.", repeats=True),
+    ]
+
+
+class VerifyOptions(
+    PlacementOption, GamesOption, SeedOption, FolderOption, ReportChartOptions, PlayOptions
+):
+    pass
+
+
+class SimulateOptions(
+    RuleSettings, PrecisionOption, FleetOptions, BotOptions, FigureOptions, PlayOptions, total=False
+):
+    label: Annotated[str | None, Option(OUTPUT, "TEXT", "What to call it.")]
+    out: Annotated[Out, Option(MAIN, "FILE", "The parquet file.", default_text=_LOCAL)]
+
+
+class RunOptions(RuleOptions, GamesOption, SeedOption, SimulateOptions):
+    pass
+
+
+class CompareOptions(
+    RuleOptions,
+    GamesOption,
+    StopOptions,
+    GameOptions,
+    FigureOptions,
+    LabelsOption,
+    FolderOption,
+    ReportChartOptions,
+    PlayOptions,
+    total=False,
+):
+    baseline: Annotated[Any, Option(MAIN, "S", "Compare the rest with this one only.")]
+
+
+class _Target(TypedDict):
+    target: Annotated[float, Option(MAIN, "NUMBER", "The mean shots that you want, or the chance.")]
+
+
+class _Search(_Target, total=False):
+    option: Annotated[str, Option(MAIN, "NAME", "The bot's option to tune.", "attention")]
+    range: Annotated[
+        str | Sequence[float] | None,
+        Option(MAIN, "LOW:HIGH", "Its values.", default_text="all that it allows"),
+    ]
+    against: Annotated[
+        StrategyLike | None, Option(MAIN, "S", "Aim at a chance, 0 to 1, of beating this strategy.")
+    ]
+
+
+class TuneOptions(
+    _Search, RuleOptions, GamesOption, GameOptions, AdjustOption, FolderOption, PlayOptions
+):
+    pass
+
+
+class HideOptions(RuleOptions, SeedOption, BotOptions, PlayOptions, total=False):
+    games: Annotated[
+        int | None,
+        Option(
+            MAIN,
+            "N",
+            "The most games that the strategy plays in all.",
+            default_text="2000000, or 4000 for a slow bot or yours",
+        ),
+    ]
+    out: Annotated[Out, Option(MAIN, "FILE", "The fleets, for `fleets`.", default_text=_LOCAL)]
+
+
+class ExperimentOptions(
+    AdjustOption, BotOptions, FolderOption, ReportChartOptions, PlayOptions, total=False
+):
+    check: Annotated[bool, Option(MAIN, "", "Change nothing, and find out what is stale.", False)]
+    games: Annotated[int | None, Option(MAIN, "N", "In place of the file's number of games.")]
+    seed: Annotated[int | None, Option(MAIN, "N", "In place of the file's seed.")]
+
+
+class PlotOptions(LabelsOption, AdjustOption, AxesOptions, ForceOption, total=False):
+    kind: Annotated[
+        str,
+        Option(
+            MAIN,
+            "KIND",
+            "distribution, finished or means; saved games give more, such as differences, matches, "
+            "sweep and first-shot.",
+            "distribution",
+        ),
+    ]
+    by: Annotated[
+        str | None,
+        Option(
+            MAIN, "COLUMN", "What tells a table's series apart.", default_text="strategy or player"
+        ),
+    ]
+    out: Annotated[Out, Option(MAIN, "FILE", "An .svg, .png or .pdf.", default_text=_LOCAL)]
+
+
+class OddsOptions(RuleOptions, CoordinatesOption, PictureOptions, ForceOption, total=False):
+    file: Annotated[
+        FileName | None, Option(MAIN, "FILE", "A file with the position.", is_flag=False)
+    ]
+    marks: Annotated[
+        str | Mapping[str, str] | None,
+        Option(MAIN, "LIST", "What a grid's marks mean, as in x=miss,h=hit,z=sunk."),
+    ]
+    player: Annotated[
+        str | None, Option(MAIN, "NAME", "Whose shots to read from a log of two players.")
+    ]
+    samples: Annotated[
+        int, Option(MAIN, "N", "Layouts to sample, where it can't count them all.", 2_000_000)
+    ]
+    seed: Annotated[int, Option(MAIN, "N", "The same seed gives the same samples.", 0, "0")]
+    out: Annotated[Out, Option(MAIN, "FILE", "Also chart it, as .svg, .png or .pdf.")]
+
+
+class ReplayOptions(RuleOptions, GameOptions, PictureOptions, ForceOption, total=False):
+    strategy: Annotated[
+        StrategyLike | None,
+        Option(
+            MAIN,
+            "S",
+            "Another way to give the strategy. With saved games, it plays your bot again.",
+            other_names=("level",),
+        ),
+    ]
+    game: Annotated[
+        int | str,
+        Option(MAIN, "N", "A number from 0; or best, median or worst of saved games.", "0"),
+    ]
+    bot_folder: Annotated[
+        FileName, Option(PLAYING, "FOLDER", "Where your own bot is, and starts.", ".", "here")
+    ]
+    out: Annotated[
+        Out, Option(MAIN, "FILE", "A picture (.svg, .png, .pdf) or an animation (.gif).")
+    ]
+    shot: Annotated[int | None, Option(OUTPUT, "N", "Picture the game after this many shots.")]
+    delay: Annotated[float, Option(OUTPUT, "SECONDS", "The time for each shot.", 0.4)]
+
+
+class GameAgainstBotOptions(RuleOptions, BotOptions, total=False):
+    seed: Annotated[int | None, Option(MAIN, "N", "A repeatable game; it can't set a best score.")]
+
+
+class BenchOptions(RuleOptions, GameOptions, PlayOptions, total=False):
+    seconds: Annotated[float, Option(MAIN, "SECONDS", "The time for each bot.", 1.0)]
+    games: Annotated[int | None, Option(MAIN, "N", "Or the games in each trial.")]
+    out: Annotated[Out, Option(MAIN, "FOLDER", "Also save bench.json there.")]

@@ -1,0 +1,53 @@
+"""`simbattle replay`."""
+
+import sys
+from typing import Annotated, Unpack
+
+import typer
+
+import simbattle
+from simbattle.api.options.commands import (
+    ReplayOptions,
+)
+from simbattle.api.options.declaration import OUTPUT, Option
+from simbattle.cli.printing import Printer
+from simbattle.errors import InputError
+
+
+def replay(
+    *,
+    file: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[FILE|STRATEGY]", help="Saved games, or a strategy as for run. Default: hard."
+        ),
+    ] = None,
+    transcript: Annotated[bool, Option(OUTPUT, "", "Plain text, as when piped.", False)],
+    step: Annotated[bool, Option(OUTPUT, "", "Enter takes each shot.", False)],
+    printer: Printer,
+    **options: Unpack[ReplayOptions],
+) -> None:
+    """Watch one game, shot by shot, with the bot's heat map.
+
+    \b
+    Examples:
+      simbattle replay hard --game 7
+      simbattle replay hard.parquet --game worst --transcript
+      simbattle replay --rules battlesweeper --game 3 --out game.gif
+    """
+    if options["shot"] is not None and not options["out"]:
+        raise InputError("--shot chooses the moment for a picture, so add --out game.png.")
+    from simbattle.terminal import watching
+
+    result = simbattle.replay(file, **options)
+    recording = result.recording
+    if printer.json:
+        printer.show(result)
+    elif result.path:
+        printer.print(f"{recording.title}: {result.path}")
+    elif step or (sys.stdout.isatty() and not transcript):
+        watching.watch(recording, options["delay"], step)
+    else:
+        printer.print(watching.transcript(recording))
+    if recording.failure:
+        raise recording.failure

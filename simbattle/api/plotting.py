@@ -131,9 +131,13 @@ class PlotResult(Result):
 
     def _about_tables(self) -> str:
         games = [each.series.shots.games for each in self._plotted]
-        number = f"{min(games):,} to " * (min(games) < max(games)) + counted(max(games), "game")
+        about = counted(max(games), "game")
+        if min(games) < max(games):
+            about = f"{min(games):,} to {about}"
+        if len(games) > 1:
+            about += " each"
         files = ", ".join(dict.fromkeys(each.path.name for each in self._plotted if each.path))
-        return f"{number}{' each' * (len(games) > 1)}{', from ' * bool(files)}{files}."
+        return f"{about}, from {files}." if files else f"{about}."
 
     def _parts(self) -> list[Part]:
         if not self._has_table:
@@ -220,7 +224,8 @@ def _with_shared_rules(plotted: list[_Plotted]) -> list[_Plotted]:
 
 def _named(plotted: list[_Plotted], label: object) -> list[_Plotted]:
     """By the labels given; and where two would read alike, with the seed or the file's name."""
-    labels = label if isinstance(label, list | tuple) else [label] * (label is not None)
+    given = [] if label is None else label
+    labels = given if isinstance(given, list | tuple) else [given]
     if len(labels) > len(plotted):
         raise InputError("there are more labels than series. Give a `label` for each, in order.")
     names = [some_text("`label`", each) for each in labels]

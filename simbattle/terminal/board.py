@@ -104,12 +104,16 @@ def side_by_side(console: Console, left: list[Text], right: list[Text]) -> Text:
 
 def legend(console: Console, view: View, ships: bool = False, heat: bool = False) -> str:
     rules = view.rules
-    keys = [f"{SHIP} ship"] * ships + [f"{HIT} hit"] + [f"{SUNK} sunk"] * rules.shows_sinkings
+    keys = (
+        ([f"{SHIP} ship"] if ships else [])
+        + [f"{HIT} hit"]
+        + ([f"{SUNK} sunk"] if rules.shows_sinkings else [])
+    )
     keys += ["0-8 ship cells around"] if rules.shows_numbers else [f"{MISS} miss"]
     if rules.zeros_open or (rules.open_water and not rules.numbers_opened_water):
         keys.append(f"{OPENED} opened water")
     lines = ["  ".join([*keys, "[ ] last shot"])]
-    return "\n".join(lines + [f"{_shades(console)} heat, from low to the top"] * heat)
+    return "\n".join(lines + ([f"{_shades(console)} heat, from low to the top"] if heat else []))
 
 
 def _shades(console: Console) -> str:

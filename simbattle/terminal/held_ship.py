@@ -57,7 +57,8 @@ class HeldShip:
         if not self.length:
             return {}
         steps = range(self.length)
-        cells = [Cell(cell.row + i * self._down, cell.column + i * (not self._down)) for i in steps]
+        down, across = (1, 0) if self._down else (0, 1)
+        cells = [Cell(cell.row + i * down, cell.column + i * across) for i in steps]
         try:
             check_spot(self._from(cell), self._match.ships, self._match.rules)
         except InputError:

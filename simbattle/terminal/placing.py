@@ -70,7 +70,8 @@ def _typed_ship(match: Match, text: str) -> Ship:
 
 
 def from_corner(corner: Cell, length: int, down: bool, rules: Rules) -> Ship:
-    last = Cell(corner.row + (length - 1) * down, corner.column + (length - 1) * (not down))
+    row, column = corner
+    last = Cell(row + length - 1, column) if down else Cell(row, column + length - 1)
     if last.row >= rules.height or last.column >= rules.width:
         direction = "down" if down else "across"
         raise InputError(f"{length} cells {direction} from {corner} would run off the board.")

@@ -232,7 +232,9 @@ class PlayScreen(App[SimbattleError]):
         listed = [Text("Your ships: a number picks one", "bold")]
         for ship in range(len(match.rules.fleet)):
             state = (
-                "placed" if held_ship.is_placed(ship) else "<- in hand" * (ship == held_ship.ship)
+                "placed"
+                if held_ship.is_placed(ship)
+                else ("<- in hand" if ship == held_ship.ship else "")
             )
             key = _SHIP_KEYS[ship] if ship < len(_SHIP_KEYS) else "Tab"
             listed.append(Text(f"{key:>3}  {ship_name(match.rules, ship)}  {state}"))

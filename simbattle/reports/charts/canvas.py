@@ -56,7 +56,7 @@ class Canvas:
         entry = text_inches(texts) + 0.6
         place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "handlelength": 2.6}
         if below or self.inches - entry < _NARROWEST_PLOT:
-            drop = 0.14 + 0.29 * type_scale() if axes.get_xlabel() else 0.2 * (not below)
+            drop = 0.14 + 0.29 * type_scale() if axes.get_xlabel() else (0 if below else 0.2)
             under = offset_copy(axes.transAxes, axes.figure.figure, y=-drop)
             room = min(self.inches - 0.4, 5.6)
             in_a_row = sum(text_inches([text]) + 0.42 for text in texts) <= room

@@ -69,7 +69,7 @@ class Curves(Chart):
 
     def summary(self) -> list[Phrase]:
         return list(
-            dict.fromkeys((Name(c.name), f": {c.note}" * bool(c.note)) for c in self.curves)
+            dict.fromkeys((Name(c.name), (f": {c.note}" if c.note else "")) for c in self.curves)
         )
 
     def data(self) -> list[Record]:

@@ -81,7 +81,7 @@ class Distributions(Curves):
 
     def draw(self, canvas: "Canvas") -> None:
         rows, in_rows = canvas.panels(len(self.panels), sharex=True), self._in_rows
-        bins = f", in bins of {self._width}" * (self._width > 1)
+        bins = f", in bins of {self._width}" if self._width > 1 else ""
         rows[-1].set_xlabel(self.x.label + bins)
         for axes, rules in zip(rows, self.panels, strict=True):
             if len(self.panels) > 1:

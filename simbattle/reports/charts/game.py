@@ -56,7 +56,7 @@ class BoardInPlay(Chart):
     def size(self) -> tuple[float, float]:
         rows, columns = len(self.marks), len(self.marks[0])
         cell = max(_CELL_INCHES, _LEAST_BOARD_INCHES / max(rows, columns))
-        return max(cell * columns + 0.7 + 0.9 * bool(self.scale_label), 5.2), cell * rows + 1.05
+        return max(cell * columns + 0.7 + (0.9 if self.scale_label else 0), 5.2), cell * rows + 1.05
 
     def draw(self, canvas: Canvas) -> None:
         [axes], theme = canvas.panels(), canvas.theme

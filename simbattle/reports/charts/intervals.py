@@ -57,7 +57,7 @@ class Intervals(Chart):
         return [row.name for row in self.rows if row.name]
 
     def summary(self) -> list[Phrase]:
-        return [(r.heading, ", " * bool(r.heading), r.label, f": {r.note}") for r in self.rows]
+        return [(r.heading, (", " if r.heading else ""), r.label, f": {r.note}") for r in self.rows]
 
     def data(self) -> list[Record]:
         columns = self.column, f"{self.column}_low", f"{self.column}_high"
@@ -73,7 +73,7 @@ class Intervals(Chart):
         """From the top: the rows' labels, and the headings, which have no row."""
         lines: list[tuple[str, IntervalRow | None]] = []
         for heading, rows in groupby(self.rows, lambda row: row.heading):
-            lines += [(self.text(heading, width), None)] * bool(heading)
+            lines += [(self.text(heading, width), None)] if heading else []
             lines += [(self.text(row.label, width), row) for row in rows]
         return lines
 
@@ -84,7 +84,8 @@ class Intervals(Chart):
         labels = [label for label, _ in self._lines()]
         tallest = 1 + max(label.count("\n") for label in labels)
         width = 4.6 + text_inches(labels) + text_inches(row.note for row in self.rows)
-        return max(width, 7), 1 + 0.3 * bool(self._key()) + len(labels) * (0.12 + 0.17 * tallest)
+        key_height = 0.3 if self._key() else 0
+        return max(width, 7), 1 + key_height + len(labels) * (0.12 + 0.17 * tallest)
 
     def draw(self, canvas: "Canvas") -> None:
         from matplotlib.lines import Line2D
@@ -119,8 +120,8 @@ class Intervals(Chart):
             label.set_fontweight("normal" if row else "bold")
         if key := self._key():
             handles: list[Any] = [Line2D([], [], **_point(canvas, "", name)) for name in key]
-            handles += [Patch(color=theme.tint(0.16))] * has_bars
-            canvas.legend(axes, handles, key + ["tolerance"] * has_bars, below=True)
+            handles += [Patch(color=theme.tint(0.16))] if has_bars else []
+            canvas.legend(axes, handles, key + (["tolerance"] if has_bars else []), below=True)
         canvas.fit_axis(axes, "x")
 
 

@@ -41,7 +41,7 @@ Phrase = str | tuple["Phrase", ...]
 def names_in(phrase: Phrase) -> list[str]:
     if isinstance(phrase, tuple):
         return [name for piece in phrase for name in names_in(piece)]
-    return [phrase] * isinstance(phrase, Name)
+    return [phrase] if isinstance(phrase, Name) else []
 
 
 @dataclass(frozen=True)

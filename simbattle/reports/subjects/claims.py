@@ -13,8 +13,8 @@ from simbattle.stats import Estimate
 def _published(claim: Claim) -> str:
     if claim.statistic == "within":
         return f"{100 * claim.published:g}% within {claim.shots}"
-    words = ["median"] * (claim.statistic == "median") + ["about"] * (claim.kind == "about")
-    return " ".join([*words, str(claim.published)])
+    figure = f"about {claim.published}" if claim.kind == "about" else str(claim.published)
+    return f"median {figure}" if claim.statistic == "median" else figure
 
 
 def _scale(claim: Claim) -> int:
@@ -25,7 +25,7 @@ def _scale(claim: Claim) -> int:
 def _measured(check: Check) -> str:
     value, low, high = check.measured
     if check.claim.statistic == "median":
-        return f"{value:g}" + f" ({low:g} to {high:g})" * (low < high)
+        return f"{value:g}" + (f" ({low:g} to {high:g})" if low < high else "")
     return (
         check.measured.percent() if check.claim.statistic == "within" else check.measured
     ).text()
@@ -86,7 +86,7 @@ def remarks(checks: list[Check]) -> list[str]:
 def claims_chart(checks: list[Check]) -> Intervals:
     rows = [
         IntervalRow(
-            check.claim.id + " *" * (check.claim.basis == "calibrated"),
+            check.claim.id + (" *" if check.claim.basis == "calibrated" else ""),
             {"claim": check.claim.id},
             Estimate(*(_scale(check.claim) * value for value in check.difference)),
             f"{_scale(check.claim) * check.measured.value:.2f} against "

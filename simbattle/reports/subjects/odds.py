@@ -76,8 +76,8 @@ def _as_good(position: Position) -> list[str]:
 def legend(position: Position) -> str:
     meanings, used = {HIT: "hit", SUNK: "sank a ship", MISS: "miss"}, marks(position).values()
     keys = [f"{mark} {meaning}" for mark, meaning in meanings.items() if mark in used]
-    keys += ["( ) a number shown"] * any(mark not in meanings for mark in used)
-    return "  ".join(["[ ] best shot"] * bool(position.odds.best) + keys)
+    keys += ["( ) a number shown"] if any(mark not in meanings for mark in used) else []
+    return "  ".join((["[ ] best shot"] if position.odds.best else []) + keys)
 
 
 def odds_table(position: Position) -> Table:
@@ -110,5 +110,5 @@ def odds_chart(position: Position) -> "Chart":
         "chance of a ship",
         [[_percent(chance) for chance in line] for line in chances],
         top=(position.odds.chances[best] if best else 0) or 1,
-        pointer=(best, "best shot" * bool(best)),
+        pointer=(best, ("best shot" if best else "")),
     )

@@ -54,10 +54,6 @@ def marks_of(text: str, width: int, spaces_are_cells: bool = False) -> Marks:
         label = tidied(fields[:1]) if len(fields) > 1 else ()
         body = fields[len(label)]
         return label + marks_of(body, width, spaces_are_cells=len(body) == width)
-    while len(fields) > width and len(fields[-1].strip()) > 2 and fields.count(fields[-1]) == 1:
-        if as_whole(fields[-1].strip()) is not None:
-            break
-        fields.pop()  # a note beside the grid
     return tidied(fields)
 
 

@@ -7,7 +7,7 @@ from numbers import Number
 from typing import Any
 
 from simbattle.errors import InputError
-from simbattle.readers.lines import LONGEST_LINE, LineError
+from simbattle.readers.lines import LONGEST_LINE, TOO_LONG, LineError
 from simbattle.readers.tables import as_key
 
 DEEPEST = 20
@@ -21,8 +21,9 @@ class _Members(list[tuple[str, Any]]):
 
 def json_documents(text: str) -> list[Any] | None:
     """The values in a text of one or more pieces of JSON; None if it isn't meant as that."""
-    if not re.match(r"\s*[\[{]", text):
+    if not re.match(r"(\s|(```|//|# ).*)*+[\[{]", text):
         return None
+    text = re.sub(r"(?m)^(```|//|# ).*", "", text)  # fences and comments
     decoder = json.JSONDecoder(object_pairs_hook=_Members, parse_int=str, parse_float=str)
     documents, at = [], 0
     try:
@@ -64,5 +65,5 @@ def text_of(value: Any) -> str:
     if isinstance(value, int) and abs(value) >= 10**20:
         raise InputError("a number is far too large for a row, a column or a mark.")
     if len(text := "" if value is None else str(value)) > LONGEST_LINE:
-        raise InputError(f"it is longer than the limit of {LONGEST_LINE:,} characters.")
+        raise InputError(TOO_LONG)
     return text

@@ -1,5 +1,6 @@
 """A text's lines with their numbers, so that a fault can be pointed at."""
 
+import io
 import re
 from collections.abc import Iterator
 
@@ -8,14 +9,16 @@ from simbattle.game.cells import LETTER, NUMBER, Cell, parse_cell
 from simbattle.game.rules import Rules
 
 LONGEST_LINE = 20_000
+TOO_LONG = f"it is longer than the limit of {LONGEST_LINE:,} characters."
 _SEPARATOR_HINT = re.compile(r'"?sep=.\W*')  # a spreadsheet may add it
 _EMOJI_STYLE = "\ufe0f"  # it only says how the mark before it is drawn
 _HAS_CELL = re.compile(
     rf"\b{LETTER}\W{{0,3}}[0-9].*[0-9]|\b{LETTER} ?[0-9]+\s+\w|[0-9]\W*\w?\W+[0-9]"
     rf"|\b{LETTER}{NUMBER}\s*$"
 )
-# `#3` is a label, `#,cell` a header, and `#REF!` or `####` what a spreadsheet couldn't show.
-_COMMENT = re.compile(r"""[\s"']*#(?![0-9]+\b|[^\sa-z]{2,8}[!?]|N/?[AV]\b|#*"?[,;\t]\W*\w)""")
+SPREADSHEET_ERROR = r"#(?:[^\sa-z,;]{2,8}[!?]|N/?[AV]\b)"
+# `#3` is a label, `#,cell` a header, and `####` what a spreadsheet had no room for.
+_COMMENT = re.compile(rf"""[\s"']*(?!{SPREADSHEET_ERROR})#(?![0-9]+\b|#*"?[,;\t]\W*\w)""")
 
 
 class LineError(InputError):
@@ -23,12 +26,16 @@ class LineError(InputError):
         super().__init__(f"line {number}: {reason}")
 
 
+def lines_of(text: str) -> Iterator[str]:
+    """With their ends. A list of millions of lines would take many times the text's memory."""
+    return io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")
+
+
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    for number, found in enumerate(re.finditer(r"(?m)^(?!\Z).*", text), start=1):
-        line = found[0].replace(_EMOJI_STYLE, "")
-        if len(line) > LONGEST_LINE:
-            raise LineError(number, f"it is longer than the limit of {LONGEST_LINE:,} characters.")
-        if not line.startswith("```") and (number > 1 or not _SEPARATOR_HINT.fullmatch(line)):
+    for number, ended in enumerate(lines_of(text.replace(_EMOJI_STYLE, "")), start=1):
+        if len(line := ended.removesuffix("\n")) > LONGEST_LINE:
+            raise LineError(number, TOO_LONG)
+        if line[:3] != "```" and (number > 1 or not _SEPARATOR_HINT.fullmatch(line)):
             yield number, line
 
 

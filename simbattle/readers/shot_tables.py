@@ -1,16 +1,18 @@
 """Anyone's table of shot counts: a CSV or parquet file, or a DataFrame."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+import unicodedata
+from collections import Counter, defaultdict, deque
 from contextlib import suppress
+from itertools import chain, count, islice, pairwise
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from simbattle.errors import InputError, unknown_name
-from simbattle.readers.lines import LineError
+from simbattle.readers.lines import LineError, numbered_lines
 from simbattle.readers.tables import Row, Table, as_key, as_whole, find_table, rows_under
 from simbattle.readers.text_files import read_text
 from simbattle.stats import Histogram
@@ -18,10 +20,10 @@ from simbattle.stats import Histogram
 MOST_SERIES, MOST_SHOTS, MOST_GAMES = 100, 10_000, 10**12
 _MEGABYTES = 200
 _NAMING = ("strategy", "player")
-_COUNTING = ("frequency", "freq", "games", "count", "n")
-_SHARING = ("share", "finished", "probability", "percent", "proportion")
-_TOTAL = re.compile(r"(?m)(?:\b(?:sub)?totals?|^sum):?$")
-_SUMMARY = re.compile(r"(?i)(mean|average|avg|median|min|max|sd|all|count)\W*")
+_COUNTING = ("frequency", "freq", "occurrences", "games", "number_of_games", "count", "n")
+_SHARING = ("share", "finished", "probability", "percent", "proportion", "cumulative")
+_TOTAL = re.compile(r"\t*([^\t]*\t)?[^\t]*\b(sub)?totals?[ :]*(\t|$)")
+_FIGURE = re.compile(r"(?i)(total|sum|mean|average|avg|median|min|max|sd|std|all|count)\b")
 
 
 class ShotCounts(NamedTuple):
@@ -32,10 +34,19 @@ class ShotCounts(NamedTuple):
     shots: Histogram
 
 
+class _Games(NamedTuple):
+    """What a row says."""
+
+    rules: str
+    name: str
+    shots: int
+    games: int
+
+
 def read_table(path: Path, own_key: bytes) -> Any:
     """For `shot_counts`; None for what may be simbattle's own games, which have `own_key`."""
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
-        return _in_text(read_text(path, "table", _MEGABYTES))
+        return _in_text(read_text(path, "table", _MEGABYTES, shows_names=True))
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -47,18 +58,20 @@ def read_table(path: Path, own_key: bytes) -> Any:
 
 
 def _in_frame(frame: Any) -> Table:
-    keys = [as_key(name) for name in frame.columns]
-    values = frame.astype(object).where(frame.notna(), "").itertuples(index=False, name=None)
-    rows = (Row(at, keys, [str(each).strip() for each in row]) for at, row in enumerate(values, 1))
-    return Table([], keys, rows)
+    columns = [each.astype(str).where(each.notna(), "").tolist() for _, each in frame.items()]
+    rows = zip(count(1), map("\t".join, zip(*columns, strict=True)), zip(*columns, strict=True))
+    return Table([], [as_key(name) for name in frame.columns], rows)
 
 
 def _in_text(text: str) -> Table:
     """A single column of numbers needs no header."""
     table = find_table(text, lambda keys: "shots" in keys)
-    if not table and re.match(r"\W*[^\W\d]", re.sub(r"(?m)^(#|sep=).*", "", text[:10_000])):
+    number, opening = next(numbered_lines(text), (1, ""))
+    if not table and re.match(r"\W*[^\W\d]", opening) and "#" not in opening:
         table = find_table(text, any)  # to say which columns it has
-    return table or Table([], ["shots"], rows_under(text, 0, ";", ["shots"], lambda keys: False))
+    return table or Table(
+        [], ["shots"], rows_under(text, number - 1, ";", ["shots"], lambda _: False)
+    )
 
 
 def shot_counts(table: Any, source: str, by: str | None) -> list[ShotCounts]:
@@ -74,9 +87,12 @@ def shot_counts(table: Any, source: str, by: str | None) -> list[ShotCounts]:
                 f"{source}: {unknown_name('column', needed, filter(None, table.keys))}"
             )
     series, stem = defaultdict[tuple[str, str], Counter[int]](Counter), Path(source).stem
+    spellings: dict[str, str] = {}
     try:
-        for rules, name, shots, games in _games(table, naming):
-            series[rules, name or stem][shots] += games
+        for (rules, name, shots, games), rows in _tallied(table, naming):
+            alike = unicodedata.normalize("NFKC", name).casefold().removesuffix(".")
+            if games:
+                series[rules, spellings.setdefault(alike, name or stem)][shots] += games * rows
     except LineError as error:
         raise InputError(f"{source}, {str(error).replace('line', unit, 1)}") from None
     if not series:
@@ -93,49 +109,97 @@ def shot_counts(table: Any, source: str, by: str | None) -> list[ShotCounts]:
     ]
 
 
-def _games(table: Table, naming: str) -> Iterator[tuple[str, str, int, int]]:
-    """Each row's rules, name, shots and number of games."""
+def _tallied(table: Table, naming: str) -> list[tuple[_Games, int]]:
+    """Each thing that is said, and by how many rows. Rows that are alike are read only once."""
     for number, line in table.above:
         if re.fullmatch(r"""(.*[,;\t|])?[\s"]*[0-9]{1,3}[\s",;|]*""", line):
             raise LineError(
                 number, "this stands above the header. If it is a title, start it with #."
             )
-    counting, sharing = _first(table.keys, *_COUNTING), _first(table.keys, *_SHARING)
-    counts, series, labels, total = list[int](), dict[str, int](), list[str](), 0
-    is_rising = True
-    for at, keys, fields in table.rows:
-        if not any(fields) or _TOTAL.search("\n".join(fields[:2]).lower()):
+    keys, width = table.keys, len(table.keys)
+    counting, sharing = _first(keys, *_COUNTING), _first(keys, *_SHARING)
+    used = {"rules", naming, "shots", counting, sharing} - {""}
+    if twice := [key for key in sorted(used) if keys.count(key) > 1]:
+        raise LineError(len(table.above) + 1, f"two columns are called {twice[0]!r}. Keep one.")
+    telling = itemgetter(*(at for at, key in enumerate(keys) if key in used))
+    read, rows_alike = dict[object, _Games](), dict[object, int]()
+    first, last = list(islice(table.rows, 1000)), deque[Row](maxlen=8)
+    for row in chain(first, table.rows):
+        number, line, fields = row
+        if not line.strip() or ("total" in line.lower() and _TOTAL.match(line.lower())):
             continue
-        number, label, row = at, fields[0], dict(zip(keys, fields, strict=False))
-        if len(fields) > len(keys) and any(fields[len(keys) :]):
-            raise LineError(number, "this row has more fields than the header names.")
-        if sharing and not counting and re.search(r"[0-9][.,e%]", row.get(sharing, "")):
-            raise LineError(
-                number,
-                f"a row with a {sharing!r} stands for several games, but doesn't say how many. "
-                "Add a column of games, or plot the games themselves.",
-            )
-        shots, name = _whole(number, "shots", row, 1, MOST_SHOTS), naming and row.get(naming, "")
-        counts.append(_whole(number, counting, row, 0, MOST_GAMES) if counting else 1)
-        is_rising &= shots > series.get(name, 0)
-        series[name] = shots
-        labels.append(label)
-        total += shots
-        if counts[-1]:
-            yield row.get("rules", ""), name, shots, counts[-1]
-    is_sum = len(counts) > 3 and 2 * shots == total and not counting
-    if is_sum or (len(counts) > 1 and _SUMMARY.fullmatch(label) and labels.count(label) == 1):
-        reason = "this could be a game, or sum up the rows above. If it is a game, move it up."
-        raise LineError(number, reason)
-    others = set(table.keys) - {"", "shots", "rules", naming, counting, *_NAMING, *_SHARING}
-    is_index = counts == list(range(1, len(counts) + 1))
-    is_doubtful = is_index or len(series) == len(counts) or (others and not is_rising)
-    if counting not in ("", "frequency") and is_doubtful and max(counts, default=0) > 1:
+        if len(fields) != width:
+            if "".join(fields[width:]).strip():
+                raise LineError(number, "this row has more fields than the header names.")
+            fields = [*fields, *[""] * width]
+        told = telling(fields)
+        try:
+            rows_alike[told] += 1
+        except KeyError:
+            read[told] = _games(number, dict(table.record(fields)), naming, counting, sharing)
+            rows_alike[told] = 1
+        last.append(row)
+    tally = [(read[told], rows) for told, rows in rows_alike.items()]
+    total = sum(games.shots * rows for games, rows in tally)
+    is_sum = sum(rows_alike.values()) > 3 and not counting and 2 * read[told].shots == total
+    names = {games.name for games in read.values() if games.name}
+    if doubtful := last[-1][0] if is_sum else _figure_among(first, [*last], names):
         raise LineError(
-            number,
+            doubtful,
+            "this could be a game, or sum up the rows above. Take it out or, if it is a game, move "
+            "it to the top.",
+        )
+    has_others = bool(set(keys) - {"", *used, *_NAMING, *_SHARING})
+    if counting not in ("", "frequency") and _may_be_no_frequency(tally, has_others):
+        raise LineError(
+            last[-1][0],
             f"{counting!r} could say how many games took these shots, or something else. If it "
             "does, call that column frequency; if not, give it another name.",
         )
+    return tally
+
+
+def _games(number: int, row: dict[str, str], naming: str, counting: str, sharing: str) -> _Games:
+    if sharing and not counting and re.search(r"[0-9][.,e%]", row.get(sharing, "")):
+        raise LineError(
+            number,
+            f"a row with a {sharing!r} stands for several games, but doesn't say how many. "
+            "Add a column of games, or plot the games themselves.",
+        )
+    shots = _whole(number, "shots", row, 1, MOST_SHOTS)
+    games = _whole(number, counting, row, 0, MOST_GAMES) if counting else 1
+    return _Games(row.get("rules", ""), naming and row.get(naming, ""), shots, games)
+
+
+def _figure_among(first: list[Row], last: list[Row], names: set[str]) -> int | None:
+    """The number of a last row that breaks the games' numbering, or is called `Mean` or the like.
+
+    A level may be called `average` too, and a player `Max`, but those come again.
+    """
+    labels = {number: fields[:2] for number, _, fields in first + last}
+    times = Counter(chain(*labels.values()))
+    for place, ((_, _, above), (number, _, fields)) in enumerate(pairwise(last)):
+        is_numbered = place > 0 and as_whole(above[0]) == (as_whole(last[0][2][0]) or 0) + place
+        if is_numbered and not re.search("[0-9#]", fields[0]):
+            return number
+        for label, earlier in zip(fields[:2], above, strict=False):
+            comes_once = times[label] == 1 and (label not in names or number == last[-1][0])
+            if _FIGURE.match(label) and (comes_once or earlier[:1].isdigit()):
+                return number
+    return None
+
+
+def _may_be_no_frequency(tally: list[tuple[_Games, int]], has_other_columns: bool) -> bool:
+    """The counts may number the rows, or be each player's total, or measure something else."""
+    said = [games for games, rows in tally for _ in range(min(rows, 2))]
+    counts = [row.games for row in said]
+    neighbours = pairwise(sorted(said, key=lambda row: row.name))
+    is_rising = all(one.shots < other.shots for one, other in neighbours if one.name == other.name)
+    return max(counts, default=0) > 1 and (
+        counts == list(range(1, len(said) + 1))
+        or len({row.name for row in said}) == len(said)
+        or (has_other_columns and not is_rising)
+    )
 
 
 def _first(keys: list[str], *wanted: str) -> str:

@@ -5,31 +5,29 @@ A table is found by its header, and the header shows the separator.
 
 import csv
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
 from simbattle.errors import InputError
-from simbattle.readers.lines import LineError, is_comment, numbered_lines
+from simbattle.readers.lines import (
+    LONGEST_LINE,
+    TOO_LONG,
+    LineError,
+    is_comment,
+    lines_of,
+    numbered_lines,
+)
 
 SEPARATORS = "\t;|,"
 _MOST_TITLE_LINES = 50
 _HAS_CONTENT, _HAS_DIGIT = re.compile(r"[^\W_]").search, re.compile("[0-9]").search
 
-
-class Row(NamedTuple):
-    """A blank row, a rule and a comment have no fields."""
-
-    number: int
-    keys: list[str]
-    fields: list[str]
-
-    @property
-    def record(self) -> list[tuple[str, str]]:
-        """Each field that is filled, with its key; those past the header's end have the last."""
-        keys = self.keys + self.keys[-1:] * (len(self.fields) - len(self.keys))
-        return [(key, field) for key, field in zip(keys, self.fields, strict=False) if field]
+Row = tuple[int, str, Sequence[str]]
+"""Its number, its fields joined by tabs, and its fields. A blank row or a comment has none."""
+Record = tuple[tuple[str, str], ...]
+"""Each field that is filled, after its key."""
 
 
 class Table(NamedTuple):
@@ -37,6 +35,11 @@ class Table(NamedTuple):
     """The lines before the header, for the caller to check that they are no data."""
     keys: list[str]
     rows: Iterator[Row]
+
+    def record(self, fields: Sequence[str]) -> Record:
+        """Fields past the header's end have its last key."""
+        keys = self.keys + self.keys[-1:] * (len(fields) - len(self.keys))
+        return tuple([pair for pair in zip(keys, map(str.strip, fields), strict=False) if pair[1]])
 
 
 @lru_cache(maxsize=1000)
@@ -94,30 +97,32 @@ def find_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | Non
 def rows_under(
     text: str, header: int, separator: str, keys: list[str], is_header: Callable[[list[str]], bool]
 ) -> Iterator[Row]:
-    """The rows below the line `header`. If it comes again, its columns may have moved."""
-    # In a row with separators, `#Ann` is a field.
-    lines = (
-        "\n"
-        if is_comment(line) and ("# " in line or separator not in line)
-        else line.strip(" ") + "\n"
-        for number, line in numbered_lines(text)
-        if number > header
-    )
-    # If a quotation is left open, it swallows this last line.
+    """The rows below the line `header`, without any repeat of that."""
+    lines: Iterator[str] = islice(lines_of(text), header, None)
+    if "#" in text:  # in a row with separators, `#Ann` is a field
+        lines = (
+            "" if is_comment(line) and ("# " in line or separator not in line) else line
+            for line in lines
+        )
+    # If a quotation is left open, it swallows the added last line.
     reader = csv.reader(chain(lines, ["\n"]), delimiter=separator, skipinitialspace=True)
-    number, fields = header + 1, list[str]()
+    number, following, fields = header, header + 1, list[str]()
     try:
         for fields in reader:
-            joined = "".join(fields)
-            has_digit = _HAS_DIGIT(joined)
-            if not has_digit and is_header(again := list(map(as_key, fields))):
-                keys = again if len(again) >= len(keys) else keys
-            elif has_digit or _HAS_CONTENT(joined):
-                yield Row(number, keys, list(map(str.strip, fields)))
-            else:
-                yield Row(number, keys, [])
-            start, number = number, header + reader.line_num + 1
+            number, following, line = following, header + reader.line_num + 1, "\t".join(fields)
+            if "\n" in line and any(field.count(separator) >= len(keys) - 1 for field in fields):
+                break  # whole rows lie between two stray quotation marks
+            if len(line) > LONGEST_LINE:
+                raise LineError(number, TOO_LONG)
+            if fields and (fields[-1].isdigit() or _HAS_DIGIT(line)):
+                yield number, line, fields
+            elif not _HAS_CONTENT(line):
+                yield number, "", ()
+            elif not is_header(again := list(map(as_key, fields))):
+                yield number, line, fields
+            elif any(key not in ("", known) for key, known in zip(again, keys, strict=False)):
+                raise LineError(number, "this header differs from the first. Keep to one.")
     except csv.Error:
-        start, fields = number, ["too long"]
+        raise LineError(following, f"a quotation mark is never closed, or {TOO_LONG}") from None
     if fields:
-        raise LineError(start, "a quotation mark opens here and is never closed.")
+        raise LineError(number, "a quotation mark opens here, and isn't closed in this row.")

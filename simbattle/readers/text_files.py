@@ -1,5 +1,6 @@
 """Reading text as people save it: any usual encoding, byte-order mark and line ending."""
 
+import re
 import sys
 from os import PathLike, fspath
 from pathlib import Path
@@ -8,12 +9,15 @@ from simbattle.errors import InputError
 
 STANDARD_INPUT = "-"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]  # unlimited, short files are misread
+_GARBLED = re.compile(r"\b[À-ÿ]{2,}\b|[A-Za-z][А-џ]|[А-џ][A-Za-z]")  # one code page as the other
 
 
-def read_text(path: str | PathLike[str], kind: str, megabytes: int = 16) -> str:
+def read_text(
+    path: str | PathLike[str], kind: str, megabytes: int = 16, shows_names: bool = False
+) -> str:
     """The text of a file, or of standard input for the string "-", with plain line endings.
 
-    `kind` names it in messages.
+    `kind` names it in messages. A garbled word is harmless, unless the caller `shows_names`.
     """
     from charset_normalizer import from_bytes
 
@@ -36,6 +40,8 @@ def read_text(path: str | PathLike[str], kind: str, megabytes: int = 16) -> str:
     decoded = max(readings, key=lambda each: "utf_8" in each.could_be_from_charset, default=None)
     if decoded is None or "\0" in (text := str(decoded)):
         raise InputError(f"{name} is not text. Save it as plain text or CSV.")
+    if shows_names and decoded.encoding.startswith("cp") and (word := _GARBLED.search(text)):
+        raise InputError(f"the encoding of {name} is unclear at {word[0]!r}. Save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 

@@ -75,6 +75,7 @@ def read(text, preset="classic", coordinates=None, **changes):
             None,
         ),
         (",,,,,\n,x,o,,,\n\n,,,o,,\n,,,,,\n,,,,,\n", None),
+        (",,,,,\n,x,o,,,\n  \n,,,,,\n,,,o,,\n,,,,,\n,,,,,\n\n", None),
     ],
 )
 def test_logs_and_grids(text, coordinates):
@@ -93,6 +94,7 @@ def test_logs_and_grids(text, coordinates):
         ("A0 hit", "seem to count from 0"),
         ("3,2 miss", "could be x,y or row,column"),
         ("......\n" * 5, "line 1: this grid has 5 rows"),
+        (",,,,,o\n,,,,,\n,,,,,\n,x,,,,\n" + ",,,,,\n" * 3, "line 1: this grid has 7 rows"),
         ("......\n" * 5 + "..q...", "line 6: 'Q' is no mark"),
         ("......\n" * 6 + "then A1 hit", "line 7: this looks like a shot"),
         ("......\n" * 5 + "x##...", "no order of shots"),
@@ -180,6 +182,7 @@ def test_a_log_of_two_players_needs_a_choice(text):
         "turn,cell,result\n#REF!,E5,miss\n2,B2,hit\n3,B3,sunk\n4,D1,hit",
         "#REF!,E5,miss\n#REF!,B2,hit\n#REF!,B3,sunk\n#REF!,D1,hit",
         "sep=;\nMy game;;\n;;\nrow;col;Result\n5.0;5;miss\n2;2;hit\n;;\n3;2;sunk\n1;4;hit",
+        "cell,result,destroyed\nE5,miss,no\nB2,hit,no\nB3,hit,yes\nD1,hit,no",
         "shot,cell,result,sunk\n1,E5,miss,no\n2,B2,hit,no\n3,B3,hit,yes\n4,D1,hit,no",
     ],
 )
@@ -201,6 +204,9 @@ def test_tables(text):
             "cell,result,Spieler\nB2,hit,Uwe\nC4,miss,Eva\nA1,miss,Uwe",
             "line 3: .* 'Uwe' and of 'Eva'",
         ),
+        ("1,1,A1,hit\n1,2,B2,miss\n2,1,C3,miss", "line 2: .* '1' and of '2'"),
+        ("p,cell,result\n1,A1,hit\n2,B2,miss\n1,C3,miss", "line 3: .* '1' and of '2'"),
+        ("seat,cell,result\np1,A1,hit\np2,B2,miss\np1,C3,miss", "line 3: .* 'p1' and of 'p2'"),
         ("shot1,result1,shot2,result2\nE5,miss,A1,hit", "'1' and of '2'"),
         ("Ann,Bo\nE5 miss,A1 hit\nE6 miss,A2 hit", "one player's shots, or two players'"),
         ("cell,result,a,b\nB2,miss,C3,hit", "line 2: 'hit' under 'b'"),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from simbattle.errors import InputError
 from simbattle.game.cells import Cell
@@ -10,27 +10,33 @@ from simbattle.readers.drawings import is_row, marks_of
 from simbattle.readers.fleets.ships import FleetBuilder, Found
 from simbattle.readers.fleets.spots import Fleet
 from simbattle.readers.fleets.words import CELL, WordReader, kind_of
-from simbattle.readers.lines import LineError, numbered_lines, without_comment
-from simbattle.readers.tables import Row, as_key, find_table
+from simbattle.readers.lines import (
+    SPREADSHEET_ERROR,
+    LineError,
+    is_comment,
+    numbered_lines,
+    without_comment,
+)
+from simbattle.readers.tables import Record, Table, find_table
 
 TITLE_HINT = "If this line is a title, start it with #."
 _PLAIN_SHIP = re.compile(rf"{CELL.pattern}(?: ?[-–:] ?{CELL.pattern}|-\w+)*")
-_KEYED = re.compile(r"""\b(\w+)['"]?\s*[=:]\s*['"]?([-\w.]+)""")
 
 
 class ListReader:
     def __init__(self, words: WordReader, builder: FleetBuilder) -> None:
         self.words, self.builder, self.rules = words, builder, words.rules
         self.line = lru_cache(100_000)(self._line)
+        self._record = lru_cache(100_000)(self._of_record)
         counts_from_1 = not (words.coordinates or "").endswith("0")
         self._plain = builder.spots.by_name if counts_from_1 else {}
 
     def fleets(self, text: str) -> Iterator[Fleet]:
         builder, opening = self.builder, 0
         try:
-            for number, line, row in self._lines(text):
+            for number, found in self._found(text):
                 opening = opening if builder.parts else number
-                if fleet := builder.add(self._read(number, line, row)):
+                if fleet := builder.add(found):
                     yield fleet
             builder.check_finished()
         except LineError:
@@ -38,46 +44,51 @@ class ListReader:
         except InputError as error:
             raise LineError(opening, f"in the fleet that starts here, {error}") from None
 
-    def _read(self, number: int, line: str, row: Row | None) -> Found:
+    def _found(self, text: str) -> Iterator[tuple[int, Found]]:
+        table, line = find_table(text, self._is_header), ""
         try:
-            return self._row(row, line) if row else self.line(line)
+            for number, line in table.above if table else numbered_lines(text):
+                yield number, self.line(line)
+            line = ""  # no row is a title
+            if table:
+                row = lru_cache(100_000)(partial(self._row, table))
+                for number, _, fields in table.rows:
+                    yield number, row(*fields)
+        except LineError:
+            raise
         except InputError as error:
-            is_wordy = len(re.findall(r"\b[^\W\d]{3,}\b", line)) > 1 and not row
+            is_wordy = len(re.findall(r"\b[^\W\d]{3,}\b", line)) > 1
             raise LineError(number, f"{error} {TITLE_HINT}" if is_wordy else error) from None
-
-    def _lines(self, text: str) -> Iterator[tuple[int, str, Row | None]]:
-        table = find_table(text, self._is_header)
-        for number, line in table.above if table else numbered_lines(text):
-            yield number, without_comment(line), None
-        for row in table.rows if table else ():
-            yield row.number, ",".join(row.fields), row
 
     def _is_header(self, keys: list[str]) -> bool:
         others = [key for key in keys if not kind_of(key)]
         is_data = any(re.fullmatch(r"[0-9_]+", key) or self.words.has_cells(key) for key in others)
         return len(others) < len(keys) and sum(map(bool, keys)) > 1 and not is_data
 
-    def _row(self, row: Row, line: str) -> Found:
-        if not re.search("[0-9]", line) or self.plain_fleet(line):
+    def _row(self, table: Table, *fields: str) -> Found:
+        """A row whose keys place no ship is read as a line."""
+        record, line = table.record(fields), ",".join(fields)
+        is_title = len(record) == 1 and " " in line and not self.words.has_cells(line)
+        if is_title or not re.search("[0-9]", line):
             return self.line(line)
-        if len(row.record) == 1 and " " in line and not self.words.has_cells(line):
-            return None  # a title between fleets
-        words = self.words.of_record(row.record, self.words.coordinates)
-        has_cells = any(isinstance(word, Cell) for word in words)
-        return self.builder.read(words) if has_cells else self.line(line)
+        told = tuple([(key, field) for key, field in record if kind_of(key) or not field.isdigit()])
+        return self.plain_fleet(line) or self._record(told) or self.line(line)
 
-    def _line(self, line: str) -> Found:
+    def _of_record(self, record: Record) -> Found:
+        words = self.words.of_record(record, self.words.coordinates)
+        return self.builder.read(words) if Cell in map(type, words) else None
+
+    def _line(self, written: str) -> Found:
+        words, line = self.words, without_comment(written)
         if fleet := self.plain_fleet(line):
             return fleet
-        words, coordinates = self.words, self.words.coordinates
-        record = [(as_key(key), value) for key, value in _KEYED.findall(line)]
-        if {"x", "y"} <= {kind_of(key) for key, _ in record}:
-            return self.builder.read(words.of_record(record, coordinates))
         if words.has_cells(line):
-            return self.builder.read(words.paired(words.words(line), coordinates))
+            return self.builder.read(words.paired(words.words(line), words.coordinates))
         marks = marks_of(line, self.rules.width)
         if len(set(marks) - {""}) > 1 and is_row(marks, self.rules) and max(map(len, marks)) == 1:
             raise InputError("this looks like a row of a grid. Keep grids in a file of their own.")
+        if error := not is_comment(written) and re.search(SPREADSHEET_ERROR, written):
+            raise InputError(f"{error[0]} stands where a spreadsheet lost a value. Put it back.")
         if re.fullmatch(r"\s*[0-9]+,", line):
             raise InputError("a number stands alone; if this is JSON, it is damaged.")
         return None

@@ -66,7 +66,7 @@ class FleetBuilder:
             self.check_finished()
             return part
         if isinstance(part, Start) and not part.direction:
-            part = part._replace(name=f"{part.name} {self._gaps}")
+            part = Start(part.cell, None, f"{part.name} {self._gaps}")
         self.parts.append(part)
         if len(self.parts) < self.count or (
             len(self.parts) < self.grids.ship_cells and all(map(_is_cell, self.parts))
@@ -95,8 +95,12 @@ class FleetBuilder:
             return ship
         name = " ".join(word for word in words if isinstance(word, str) and word not in PUNCTUATION)
         start = Start(cells[0], directions[0] if directions else None, name)
-        numbers = [word for word in words if isinstance(word, int)]
-        return self._stretched(start, numbers[-1]) if numbers and directions else start
+        if not directions:
+            return start
+        # The length follows the direction, or else is the last number before it.
+        at = next(at for at, word in enumerate(words) if isinstance(word, Direction))
+        lengths = [word for word in (*words[at:], *reversed(words[:at])) if isinstance(word, int)]
+        return self._stretched(start, lengths[0]) if lengths else start
 
     def _stretched(self, start: Start, length: int) -> Ship:
         down, across = start.direction or (0, 0)

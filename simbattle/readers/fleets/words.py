@@ -11,7 +11,7 @@ from simbattle.game.cells import BETWEEN, COLUMN_LETTERS, LETTER, NUMBER, Cell, 
 from simbattle.game.layouts import DASH_PATTERN
 from simbattle.game.rules import Rules
 from simbattle.readers.lines import read_cell
-from simbattle.readers.tables import as_whole, by_axes
+from simbattle.readers.tables import Record, as_whole, by_axes
 
 
 class Direction(NamedTuple):
@@ -97,6 +97,14 @@ class WordReader:
         has_name = not all(map(self._has_no_column, CELL.findall(line)))
         return has_name or any(each.search(line) for each in (_RANGE, _SIDE_BY_SIDE, _BY_AXIS))
 
+    def _names_cells(self, field: str) -> bool:
+        """Unlike a note, such as `plan A1`, or a decimal."""
+        others = set(re.findall(rf"{LETTER}{{2,}}", field.casefold())) - {"to", *DIRECTIONS}
+        is_decimal = re.fullmatch(r"[-0-9]+[,.][0-9]+", field)
+        return bool(
+            _RANGE.search(field) or (not others and not is_decimal and self.has_cells(field))
+        )
+
     def _has_no_column(self, name: str) -> bool:
         return name.strip("0123456789").upper() in COLUMN_LETTERS[self.rules.width :]
 
@@ -123,14 +131,12 @@ class WordReader:
         return tuple(words)
 
     def _without_label(self, text: str) -> str:
-        """`Game 2:` and `2.` are labels. So is `v2` before a fleet, where it can't be a ship."""
+        """`Game 2:` and `2.` are labels. So is `v2` before a fleet, if there is no column V."""
         text = re.sub(rf"^(\W*(?:{LETTER}+\W+)+)[0-9]+\s*:|^\s*[0-9]+[.)]\s", r"\1", text)
         if not (first := CELL.search(text)) or not self.has_cells(rest := text[first.end() :]):
             return text
         is_joined = re.match(rf"(?!:){DASH_PATTERN}|\W*[hv]\b", rest, re.IGNORECASE)
-        stands_apart = self.rules.fleet[-1] > 1 and rest[0] != ":" and _RANGE.search(rest)
-        has_colon = re.match(r":\s*\w+[^:]*\w[-\s]+\w+[^:]*$", rest) and len(CELL.findall(rest)) > 1
-        is_label = not is_joined and (self._has_no_column(first[0]) or stands_apart or has_colon)
+        is_label = not is_joined and self._has_no_column(first[0])
         return text[: first.start()] + rest.lstrip(":") if is_label else text
 
     def cell(self, one: int, other: int, coordinates: str | None) -> Cell:
@@ -157,8 +163,8 @@ class WordReader:
             paired += run
         return paired
 
-    def of_record(self, record: list[tuple[str, str]], coordinates: str | None) -> list[Word]:
-        """Other keys' fields count only if they are all cells, and no key says where those are."""
+    def of_record(self, record: Record, coordinates: str | None) -> list[Word]:
+        """Other keys' cells count only if no key says where the ship is."""
         has_place = any(kind_of(key) in ("x", "place") for key, _ in record)
         words: list[Word] = []
         axes: dict[str, list[str]] = {"x": [], "y": []}
@@ -174,12 +180,10 @@ class WordReader:
                 words.append(DIRECTIONS[value])
             elif kind == "length":
                 words.append(_whole(field))
-            elif kind == "place":
+            elif kind == "place" or (not kind and not has_place and self._names_cells(field)):
                 words += [",", *self.paired(self.words(field), self.coordinates)]
             elif kind != "name" and value in DIRECTIONS and value not in _INITIALS:
                 words.append(DIRECTIONS[value])
-            elif kind != "name" and not has_place and self._is_all_cells(field):
-                words += [",", *self.words(field)]
             elif kind == "name" or not re.search("[0-9]", field):
                 words.append(value)
         if len(axes["x"]) != len(axes["y"]):
@@ -190,11 +194,6 @@ class WordReader:
             else:
                 words.append(self.cell(_whole(x), _whole(y), by_axes(coordinates)))
         return words
-
-    def _is_all_cells(self, field: str) -> bool:
-        others = set(re.findall(rf"{LETTER}{{2,}}", field.casefold())) - {"to", *DIRECTIONS}
-        is_pair = re.fullmatch(r"[-0-9]+[,.][0-9]+", field)  # more likely a decimal
-        return bool(_RANGE.search(field) or (not others and not is_pair and self.has_cells(field)))
 
 
 def _ends_in_a_dash(words: list[Word]) -> bool:

@@ -15,13 +15,12 @@ from simbattle.readers.positions.logs import (
     BY_AXES,
     RESULT,
     Entry,
-    Record,
     is_header,
     of_one_player,
     prefixed_entry,
     table_entries,
 )
-from simbattle.readers.tables import by_axes, find_table
+from simbattle.readers.tables import Record, by_axes, find_table
 
 EXAMPLE = "E5 miss, C3 2, F6 hit, F7 sunk 2"
 _GAP = r"""(?:\s[-–—]\s|->|[\s,;:=|"'()\[\]!→])++"""
@@ -76,13 +75,13 @@ def _table_rows(text: str) -> list[tuple[int, Record]] | None:
     objects = [each for value in json_documents(text) or () for each in items_of(value) or [value]]
     if objects and is_header([key for key, _ in members_of(objects[0])]):
         records = ([(key, text_of(field)) for key, field in members_of(each)] for each in objects)
-        return list(enumerate(([pair for pair in record if pair[1]] for record in records), 1))
+        return list(enumerate((tuple(pair for pair in each if pair[1]) for each in records), 1))
     if not (table := find_table(text, is_header)):
         return None
     for number, line in table.above:
         if re.search(rf"(?i)[0-9]\W*{RESULT}", line):
             raise LineError(number, "this shot stands above the table's header. Move it below.")
-    return [(row.number, row.record) for row in table.rows if row.fields]
+    return [(number, table.record(fields)) for number, _, fields in table.rows if fields]
 
 
 def _listed(text: str, pattern: re.Pattern[str]) -> Iterator[Entry]:

@@ -7,7 +7,15 @@ from simbattle.errors import InputError, counted
 from simbattle.game.cells import HIT, MISS, OPENED, SUNK, Cell, Ship
 from simbattle.game.rules import Rules
 from simbattle.game.view import Shot
-from simbattle.readers.drawings import Block, blocks, is_drawn, marks_of, sample, without_blank_rows
+from simbattle.readers.drawings import (
+    Block,
+    Marks,
+    blocks,
+    is_drawn,
+    marks_of,
+    sample,
+    without_blank_rows,
+)
 from simbattle.readers.lines import LineError, without_comment
 
 _UNTOUCHED = (".", "·", "-", "_", "?", "", "~", "0")  # the first that a grid has
@@ -91,14 +99,9 @@ def _results(block: Block, rules: Rules, given: dict[str, str]) -> dict[Cell, st
     untouched = next((mark for mark in (*opens, *_UNTOUCHED) if mark in {*opens, *usual}), None)
     meanings = _MEANINGS | {untouched or "": "open"}
     meanings |= {digit: digit for digit in "012345678" if rules.shows_numbers} | given
-    numbers, rows, *_ = block if untouched == "" else without_blank_rows(block)
-    while len(rows) > rules.height and not any(rows[-1]) and not block.after_title | (not rows[0]):
-        rows = rows[:-1]
-    if len(rows) != rules.height:
-        reason = f"this grid has {counted(len(rows), 'row')}, but the board has {rules.height}."
-        raise LineError(numbers[0], reason)
+    rows = _rows(block if untouched == "" else without_blank_rows(block), rules.height)
     results = {}
-    for row, (number, line) in enumerate(zip(numbers, rows, strict=False)):
+    for row, (number, line) in enumerate(rows):
         if any(line[rules.width :]) or (len(line) < rules.width and untouched != ""):
             raise LineError(
                 number, f"this row has {counted(len(line), 'cell')}, not {rules.width}."
@@ -110,6 +113,19 @@ def _results(block: Block, rules: Rules, given: dict[str, str]) -> dict[Cell, st
             if meanings[mark] != "open":
                 results[Cell(row, column)] = meanings[mark]
     return results
+
+
+def _rows(block: Block, height: int) -> list[tuple[int, Marks]]:
+    """Blank rows are left out only where that can move no shot."""
+    lines = list(zip(block.numbers, block.rows, strict=True))
+    if sum(map(bool, block.rows)) >= height:  # empty lines are gaps, as every row has separators
+        lines = [(number, row) for number, row in lines if row]
+    filled = [any(row) for _, row in lines]
+    has_gap = len(lines) > height and filled != sorted(filled, reverse=True)
+    if len(lines) < height or any(filled[height:]) or has_gap:
+        reason = f"this grid has {counted(len(lines), 'row')}, but the board has {height}."
+        raise LineError(lines[0][0], reason)
+    return lines[:height]
 
 
 def _sunk_ship(cell: Cell, hits: dict[Cell, str], rules: Rules) -> Ship:

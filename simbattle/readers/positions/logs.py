@@ -8,19 +8,18 @@ from typing import NamedTuple
 from simbattle.errors import InputError, some_text, unknown_name
 from simbattle.game.rules import Rules
 from simbattle.readers.lines import LineError
-from simbattle.readers.tables import as_whole
+from simbattle.readers.tables import Record, as_whole
 
 RESULT = r"(?:hit|miss|water|sunk)\b"
 BY_AXES = re.compile(r"\[ [0-9]+ [0-9]+\]")  # a cell from the columns x and y
 _COLUMN = re.compile(
     r"(?:(.+?)_)??(?:(?P<cell>cell|shot|square|target|guess|position|coord(?:inate)?s?)"
     r"|(?P<x>x|col|column)|(?P<y>y|row)|(?P<result>result|outcome|answer|response)"
-    r"|(?P<sunk>sunk)|(?P<length>(?:ship_)?(?:length|size))|(?P<ship>ship|ship_name|ends)"
+    r"|(?P<sunk>sunk|sank|destroyed)|(?P<length>(?:ship_)?(?:length|size))|(?P<ship>ship|ship_name|ends)"
     r"|(?P<number>number|neighbou?rs))(?:_?\w?[0-9])?"
 )
-_PLAYER = re.compile(r"(player|shooter|attacker|game)(_name|_id)?|who|side|team|name")
+_PLAYER = re.compile(r"(player|shooter|attacker|user|game)(_name|_id)?|who|by|side|team|name")
 _COUNTS = r"turn|round|move|step|shot"
-Record = list[tuple[str, str]]
 
 
 class Entry(NamedTuple):
@@ -39,13 +38,8 @@ def prefixed_entry(line: int, prefix: str, shots: str) -> Entry:
     """A prefix may count turns or time; whatever else it says could name a player."""
     prefix = re.sub(r"(?i)\b(player)\W*(?=[0-9])|(?<=[0-9])t(?=[0-9])", r"\1_", prefix)
     words = re.findall(rf"(?i)\b(?!(?:{_COUNTS})[0-9]*\b|[0-9])\w+", prefix)
-    counts = re.findall(r"\b[0-9]+\b", prefix)
-    return Entry(
-        line,
-        " ".join(words).replace("_", " "),
-        as_whole(counts[0]) if len(counts) == 1 else None,
-        shots,
-    )
+    turn, *others = re.findall(r"\b[0-9]+\b", re.sub(r"[0-9]+([-:./][0-9]+)+", "", prefix)) or [""]
+    return Entry(line, " ".join(words + others).replace("_", " "), as_whole(turn), shots)
 
 
 def table_entries(rows: list[tuple[int, Record]], rules: Rules) -> Iterator[Entry]:
@@ -55,15 +49,7 @@ def table_entries(rows: list[tuple[int, Record]], rules: Rules) -> Iterator[Entr
         columns.setdefault(key, []).append(field)
     known = {key: found for key in columns if (found := _COLUMN.fullmatch(key))}
     has_owners = sum(bool(found["result"]) for found in known.values()) > 1
-    naming = [  # under any heading, two names that share all the rows could be players
-        key
-        for key, fields in columns.items()
-        if _PLAYER.fullmatch(key)
-        or (
-            (len(set(fields)) == 2 < len(fields) == len(rows) and min(fields).isalpha())
-            and not re.fullmatch(r"(note|remark|comment)s?", key)
-        )
-    ]
+    naming = [key for key in columns if _names_players(key, columns[key], len(rows))]
     for line, record in rows:
         shots: dict[str, dict[str | None, str]] = {}
         player, turn, others = [], None, []
@@ -89,6 +75,13 @@ def table_entries(rows: list[tuple[int, Record]], rules: Rules) -> Iterator[Entr
                         "that column result, length or number, or take it out.",
                     )
             yield Entry(line, " ".join([*player, owner]).strip(), turn, text)
+
+
+def _names_players(key: str, fields: list[str], rows: int) -> bool:
+    """Under any heading, two names that share all the rows could be players, as 1 and 2 could."""
+    are_names = set(fields) == {"1", "2"} or min(fields)[0].isalpha()
+    are_two = are_names and len(set(fields)) == 2 < len(fields) == rows
+    return bool(_PLAYER.fullmatch(key)) or (are_two and not re.match("note|remark|comment", key))
 
 
 def _could_add_to(shot: str, field: str, rules: Rules) -> bool:

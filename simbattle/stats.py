@@ -135,6 +135,8 @@ class Histogram:
     """Whether a bot played them that may have rare games quite unlike its others."""
     fleets: int | None = None
     """How many fleets they were played on, if those are a sample and may repeat."""
+    failed: int = 0
+    """How many of the games at the highest value only count as that: unfinished or forfeited."""
 
     @classmethod
     def of(cls, values: NDArray, lowest: int, highest: int) -> "Histogram":

@@ -158,7 +158,7 @@ class Summary(Measure):
         found = {"rules": run.rules_name, "strategy": run.label, "bot": run.setup.bot.spec}
         result = found | {"seed": run.setup.seed} | self.histogram.summary()
         result["mean_turns"] = self.histogram.mean + run.setup.turns_less_shots()
-        result |= self.figures("mean")
+        result |= self.figures("mean") | self.games.tally.to_dict()
         if fleets := run.setup.fleets:
             result["ci95_these_fleets"] = self.on_these_fleets.ci95
             result["fleets_left_out"] = max(fleets.count - run.games, 0)

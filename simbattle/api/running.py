@@ -38,8 +38,10 @@ from simbattle.reports.kinds.registry import CHARTS
 from simbattle.reports.report import Part
 from simbattle.reports.wording import headlines
 from simbattle.reports.wording.levels import about_bots
+from simbattle.runs.batches import joined
 from simbattle.runs.games import Games
-from simbattle.runs.storage.parquet import SavedGames, games_table
+from simbattle.runs.storage.columns import games_table
+from simbattle.runs.storage.parquet import SavedGames
 from simbattle.version import ENGINE_VERSION
 
 if TYPE_CHECKING:
@@ -59,8 +61,8 @@ class RunResult(Result):
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each game."""
-        shots = self.summary.games.all_shots()
-        return games_table(self.summary.run, 0, shots).to_pandas()
+        games = joined(list(self.summary.games.blocks()))
+        return games_table(self.summary.run, 0, games).to_pandas()
 
     def moves(self) -> "pd.DataFrame":
         """A row for each shot. Shots count from 1; games, rows and columns from 0."""

@@ -23,6 +23,23 @@ class Batch(NamedTuple):
     def games(self) -> int:
         return len(self.shots)
 
+    @property
+    def all_outcomes(self) -> NDArray[np.uint8]:
+        if self.outcomes is None:
+            return np.full(self.games, Outcome.FINISHED, np.uint8)
+        return self.outcomes
+
+    def counted_shots(self, most: int) -> NDArray[np.int16]:
+        """A game that wasn't finished counts as the most that the rules allow."""
+        if self.outcomes is None:
+            return self.shots
+        return np.where(self.outcomes == Outcome.FINISHED.value, self.shots, np.int16(most))
+
+    def is_like(self, other: "Batch") -> bool:
+        """Whether the games went the same way. A failure's wording doesn't matter."""
+        arrays = ("shots", "cells", "all_outcomes")
+        return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in arrays)
+
     def cut(self, games: int) -> tuple["Batch", "Batch"]:
         """The first games, and the rest."""
         head, tail = self.shots[:games], self.shots[games:]
@@ -33,6 +50,43 @@ class Batch(NamedTuple):
             Batch(head, cells[0], outcomes[0], self.failures[:forfeits]),
             Batch(tail, cells[1], outcomes[1], self.failures[forfeits:]),
         )
+
+
+class Stretch(NamedTuple):
+    """A batch and its place in a run, so that games can come in any order."""
+
+    start: int
+    batch: Batch
+
+    @property
+    def games(self) -> int:
+        return self.batch.games
+
+    @property
+    def stop(self) -> int:
+        return self.start + self.games
+
+    def within(self, games: range) -> "Stretch":
+        start = max(games.start, self.start)
+        return Stretch(start, self.batch.cut(games.stop - self.start)[0].cut(start - self.start)[1])
+
+
+def numbered(batches: Iterable[Batch], start: int) -> Iterator[Stretch]:
+    """Batches that follow each other from this game on."""
+    for batch in batches:
+        yield Stretch(start, batch)
+        start += batch.games
+
+
+def in_order(stretches: Iterable[Stretch], start: int) -> Iterator[Stretch]:
+    """From this game on. One that comes early is held until its turn, or until all have come."""
+    early: dict[int, Stretch] = {}
+    for stretch in stretches:
+        early[stretch.start] = stretch
+        while due := early.pop(start, None):
+            yield due
+            start = due.stop
+    yield from map(early.pop, sorted(early))
 
 
 def _cut(values: NDArray, place: int) -> tuple[NDArray, NDArray]:
@@ -46,15 +100,9 @@ def joined(batches: list[Batch]) -> Batch:
     if all(batch.outcomes is None for batch in batches):
         return whole
     return whole._replace(
-        outcomes=np.concatenate([_outcomes_of(batch) for batch in batches]),
+        outcomes=np.concatenate([batch.all_outcomes for batch in batches]),
         failures=tuple(failure for batch in batches for failure in batch.failures),
     )
-
-
-def _outcomes_of(batch: Batch) -> NDArray[np.uint8]:
-    if batch.outcomes is None:
-        return np.full(batch.games, Outcome.FINISHED, np.uint8)
-    return batch.outcomes
 
 
 def between(batches: Iterable[Batch], start: int, stop: int) -> Iterator[Batch]:

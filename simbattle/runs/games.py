@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from simbattle.runs.batches import Batch, between, regrouped
 from simbattle.runs.execution.chunks import ChunkPlayer
 from simbattle.runs.setup import Run
+from simbattle.runs.tally import Tally
 from simbattle.stats import Histogram
 
 IN_MEMORY = 1 << 17
@@ -43,8 +44,8 @@ class Log(NamedTuple):
 class Games:
     run: Run
     source: Source
-    tallied: Histogram | None = None
-    """The `histogram`, if it was kept while they were played."""
+    tallied: Tally | None = None
+    """The `tally`, if it was kept while they were played."""
 
     def first(self, games: int) -> "Games":
         fewer = games < self.run.games
@@ -53,24 +54,32 @@ class Games:
     def batches(self, with_cells: bool, start: int = 0) -> Iterator[Batch]:
         return between(self.source.batches(with_cells), start, self.run.games)
 
+    def blocks(self) -> Iterator[Batch]:
+        """Every game in order, without cells, in blocks that line up from one run to another."""
+        return iter(self._held_blocks) if self.run.games <= IN_MEMORY else self._streamed_blocks()
+
     def shots(self) -> Iterator[NDArray[np.int16]]:
-        """Every game's shots in order, in blocks that line up from one run to another."""
-        return iter(self._held_shots) if self.run.games <= IN_MEMORY else self._streamed_shots()
+        """The shots that count, for each of the `blocks`."""
+        return (block.counted_shots(self.run.setup.shot_range[1]) for block in self.blocks())
 
     def all_shots(self) -> NDArray[np.int16]:
         return np.concatenate(list(self.shots()))
 
     @cached_property
-    def _held_shots(self) -> list[NDArray[np.int16]]:
-        return list(self._streamed_shots())
+    def _held_blocks(self) -> list[Batch]:
+        return list(self._streamed_blocks())
 
-    def _streamed_shots(self) -> Iterator[NDArray[np.int16]]:
+    def _streamed_blocks(self) -> Iterator[Batch]:
         bare = (batch._replace(cells=None) for batch in self.batches(with_cells=False))
-        return (batch.shots for batch in regrouped(bare, _BLOCK, _BLOCK))
+        return regrouped(bare, _BLOCK, _BLOCK)
 
     @cached_property
+    def tally(self) -> Tally:
+        return self.tallied or Tally.of(self.run.setup, self.blocks())
+
+    @property
     def histogram(self) -> Histogram:
-        return self.tallied or Histogram.of_chunks(self.shots(), *self.run.setup.shot_range)
+        return self.tally.histogram
 
     def first_game_with(self, wanted: int) -> int:
         found = (
@@ -91,7 +100,7 @@ class Games:
         pairs = takewhile(
             lambda pair: all(b.cells is not None for b in pair), zip(*sides, strict=False)
         )
-        return all(all(map(np.array_equal, ours, theirs)) for ours, theirs in pairs)
+        return all(ours.is_like(theirs) for ours, theirs in pairs)
 
     def logs(self, start: int = 0) -> Iterator[Log]:
         """From this game on. Games whose shots weren't kept are played again."""

@@ -7,13 +7,14 @@ import base64
 import glob
 import hashlib
 import json
+import os
 import re
 import struct
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -23,11 +24,12 @@ from simbattle.game.layouts import layout_text
 from simbattle.game.numbering import positions_for
 from simbattle.game.rules import Rules
 from simbattle.readers.fleets import read_fleets
-from simbattle.runs.batches import Batch
+from simbattle.runs.batches import Batch, Stretch, numbered
 from simbattle.runs.setup import Fleets, Run
 
 UNKNOWN_SETTINGS = "unknown"
 _RECORD = struct.Struct("<II")
+_SIZES_2 = struct.Struct("<QII")
 _RULES = "preset width height fleet touching sunk numbers shoot_again placement"
 _OPTIONS = "checkerboard weight fit attention effort greedy informative"
 _JOURNAL_START = b"simbattle unfinished run, format 1, "
@@ -46,6 +48,11 @@ def parquet_metadata(metadata: Mapping[bytes, bytes]) -> Mapping[bytes, bytes]:
     settings["format"] = 2
     forward[b"simbattle"] = json.dumps(settings | {"checksum": digest(settings)}).encode()
     return forward
+
+
+def has_outcomes(metadata: Mapping[bytes, bytes]) -> bool:
+    """Before format 3 a parquet file had no such column, and every game was finished."""
+    return bool(json.loads(metadata[b"simbattle"])["format"] >= 3)
 
 
 def old_default_names(run: Run) -> str:
@@ -97,7 +104,11 @@ def _old_journal_keys(run: Run, counts: Iterable[int]) -> Iterator[str]:
             yield key.hexdigest()[:16]
 
 
-def old_journal_batches(path: Path) -> Iterator[Batch]:
+def journal_1_stretches(path: Path) -> Iterator[Stretch]:
+    return numbered(_journal_1_batches(path), 0)
+
+
+def _journal_1_batches(path: Path) -> Iterator[Batch]:
     """A record is a number of games and a CRC-32 (uint32), then the shot counts (int16)."""
     with path.open("rb") as file:
         file.readline()
@@ -107,6 +118,24 @@ def old_journal_batches(path: Path) -> Iterator[Batch]:
             if not payload or len(payload) != 2 * games or zlib.crc32(payload) != checksum:
                 return
             yield Batch(np.frombuffer(payload, "<i2"))
+
+
+def journal_2_stretches(header: bytes, file: BinaryIO, key: str) -> Iterator[Stretch]:
+    """The games after the header line, if that is of format 2 and has this key. They have no gaps.
+
+    A record is its first game (uint64), its numbers of games and of cells and a CRC-32 (uint32),
+    then the shot counts and the cells (uint16).
+    """
+    if header != f"simbattle unfinished run, format 2, {key}\n".encode():
+        return
+    while len(sizes := file.read(_SIZES_2.size)) == _SIZES_2.size:
+        start, games, cells = _SIZES_2.unpack(sizes)
+        checksum = file.read(4)
+        payload = file.read(min(2 * (games + cells), os.fstat(file.fileno()).st_size))
+        if checksum != zlib.crc32(payload, zlib.crc32(sizes)).to_bytes(4, "little"):
+            return
+        fired = np.frombuffer(payload, "<u2", offset=2 * games) if cells else None
+        yield Stretch(start, Batch(np.frombuffer(payload, "<i2", games), fired))
 
 
 def manifest(stored: dict[str, Any], version: int) -> dict[str, Any]:

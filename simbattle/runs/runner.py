@@ -3,17 +3,18 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
+from itertools import chain
 
 from simbattle.bots.interface import Bot
 from simbattle.errors import counted
-from simbattle.runs.batches import Batch
+from simbattle.runs.batches import Stretch, numbered
 from simbattle.runs.execution import progress, trial
 from simbattle.runs.execution.workers import Workers
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run, Setup
 from simbattle.runs.storage.growing import GamesInMemory, GrowingGames
 from simbattle.runs.storage.store import Store
-from simbattle.stats import Histogram
+from simbattle.runs.tally import Tally
 from simbattle.waits import ticking
 
 Play = Callable[[Run], Games]
@@ -32,7 +33,7 @@ class Runner:
         self._checked: set[Setup] = set()
         self._tried: set[Bot] = set()
         self._asked: dict[Setup, int] = {}
-        self._tallies: dict[Setup, Histogram] = {}
+        self._tallies: dict[Setup, Tally] = {}
 
     def adopt(self, games: Games) -> None:
         """Start from these games wherever their setup is asked for."""
@@ -86,43 +87,45 @@ class Runner:
 
     def _grown(self, run: Run) -> Games:
         setup, held = run.setup, self._growing[run.setup]
-        if setup not in self._asked and held.games:
-            self._tell_of_reuse(run, held)
+        gaps = held.missing(run.games)
+        at_hand = run.games - sum(map(len, gaps))
+        if setup not in self._asked and at_hand:
+            self._tell_of_reuse(run, held, at_hand)
         self._asked[setup] = max(run.games, self._asked.get(setup, 0))
-        if held.games < run.games:
-            batches = self._played(run, held.games)
+        if gaps:
+            stretches: Iterator[Stretch] = chain(*(self._played(run, gap) for gap in gaps))
             if self._progress:
-                batches = progress.shown(
-                    batches, run, held.games, lambda: self.workers.seconds_left
+                stretches = progress.shown(
+                    stretches, run, at_hand, lambda: self.workers.seconds_left
                 )
             with ticking() if self._progress else nullcontext():
-                held.extend(self._tallied(setup, batches), run.games)
+                held.extend(self._tallied(setup, stretches), run.games)
         return self._games(run)
 
-    def _played(self, run: Run, start: int) -> Iterator[Batch]:
-        setup = run.setup
-        batches = self.workers.play(setup, start, run.games, setup.bot.traits.slow)
-        if setup.bot not in self._tried and trial.is_due(setup.bot, run.games - start):
+    def _played(self, run: Run, games: range) -> Iterator[Stretch]:
+        setup, start, stop = run.setup, games.start, games.stop
+        batches = self.workers.play(setup, start, stop, setup.bot.traits.slow)
+        if setup.bot not in self._tried and trial.is_due(setup.bot, len(games)):
             self._tried.add(setup.bot)
             # First, so that what the bot saves as it ends is from the run, and not from the trial.
-            if tried := self.workers.try_out(setup, start, run.games):
+            if tried := self.workers.try_out(setup, start, stop):
                 batches = trial.judged(batches, run, start, tried)
-        yield from batches
+        yield from numbered(batches, start)
 
-    def _tallied(self, setup: Setup, batches: Iterable[Batch]) -> Iterator[Batch]:
+    def _tallied(self, setup: Setup, stretches: Iterable[Stretch]) -> Iterator[Stretch]:
         """So that games which were played just now needn't be read back."""
-        self._tallies.setdefault(setup, Histogram.of_chunks([], *setup.shot_range))
-        for batch in batches:
-            self._tallies[setup] = self._tallies[setup].with_more(batch.shots)
-            yield batch
+        self._tallies.setdefault(setup, Tally.of(setup))
+        for stretch in stretches:
+            self._tallies[setup] = self._tallies[setup].with_more(stretch.batch)
+            yield stretch
 
     def _games(self, run: Run) -> Games:
         held, tally = self._growing[run.setup], self._tallies.get(run.setup)
-        is_whole = tally and tally.games == run.games == held.games
+        is_whole = tally and tally.histogram.games == run.games == held.games
         return Games(run, held, tally if is_whole else None)
 
-    def _tell_of_reuse(self, run: Run, held: GrowingGames) -> None:
-        if held.games < run.games or (held.path and not held.path.exists()):
-            _log.info("Going on from %s of %s.", counted(held.games, "finished game"), run)
+    def _tell_of_reuse(self, run: Run, held: GrowingGames, games: int) -> None:
+        if games < run.games or (held.path and not held.path.exists()):
+            _log.info("Going on from %s of %s.", counted(games, "finished game"), run)
         elif len(self._growing) == 1 or not run.setup.bot.traits.fixed:  # or it would be noise
             _log.info("Reusing the saved games of %s.", run.label)

@@ -10,7 +10,6 @@ import pytest
 import simbattle
 from simbattle import InputError, simulate
 from simbattle.game.rules import Rules
-from simbattle.runs.execution import chunks
 from simbattle.runs.setup import Setup
 from simbattle.runs.storage.journal import Journal
 from simbattle.runs.storage.parquet import write_games
@@ -19,19 +18,6 @@ from tests.processes import ROOT
 
 SAMPLES = ROOT / "tests/samples"
 SWEEP = "def shoot(view, rng): return divmod(int(view.open.argmax()), view.width)"
-
-
-@pytest.fixture
-def played(monkeypatch):
-    """Each game that this process plays, by its bot and its number."""
-    games, play = [], chunks._play
-
-    def counting(player, setup, start, stop, with_cells):
-        games.extend((setup.bot.spec, game) for game in range(start, stop))
-        return play(player, setup, start, stop, with_cells)
-
-    monkeypatch.setattr(chunks, "_play", counting)
-    return games
 
 
 def numbers(played):

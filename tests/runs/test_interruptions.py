@@ -13,7 +13,7 @@ import pytest
 
 from simbattle import Rules, simulate
 from simbattle.bots.built_in import BuiltIn
-from simbattle.runs.batches import Batch
+from simbattle.runs.batches import Batch, Stretch
 from simbattle.runs.execution import workers as scheduling
 from simbattle.runs.execution.pool import Pool
 from simbattle.runs.setup import Setup
@@ -90,7 +90,7 @@ def test_a_full_disk(folder, unbroken, stage):
         resource.setrlimit(resource.RLIMIT_FSIZE, (300_001, 300_001))
 
     if stage == "saving":
-        journal_in(folder).append(Batch(unbroken.shots.to_numpy()))
+        journal_in(folder).add(Stretch(0, Batch(unbroken.shots.to_numpy())))
     assert "can't write" in finish(start(COMMAND, "--workers", 1, preexec_fn=limit), status=1)[1]
     check_resumes(folder, unbroken)
 
@@ -161,9 +161,9 @@ def test_results_for_a_full_disk(folder):
 def test_a_damaged_journal_keeps_what_came_before(folder, unbroken):
     journal = journal_in(folder)
     for start_game in (0, 10, 20):
-        journal.append(Batch(unbroken.shots.to_numpy()[start_game : start_game + 10]))
+        journal.add(Stretch(start_game, Batch(unbroken.shots.to_numpy()[start_game:][:10])))
     content = bytearray(journal.path.read_bytes())
-    content[-50] ^= 1  # in the second record
+    content[-60] ^= 1  # in the second record
     journal.path.write_bytes(content)
     assert journal_in(folder).games == 10
 

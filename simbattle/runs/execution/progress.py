@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from tqdm import tqdm
 
-from simbattle.runs.batches import Batch
+from simbattle.runs.batches import Stretch
 from simbattle.runs.setup import Run
 from simbattle.waits import can_redraw
 
@@ -14,9 +14,9 @@ _log = logging.getLogger(__name__)
 
 
 def shown(
-    batches: Iterable[Batch], run: Run, done: int, seconds_left: Callable[[], float | None]
-) -> Iterator[Batch]:
-    """The same batches, behind a bar, and with a warning if they will take long."""
+    stretches: Iterable[Stretch], run: Run, done: int, seconds_left: Callable[[], float | None]
+) -> Iterator[Stretch]:
+    """The same games, behind a bar, and with a warning if they will take long."""
     warned = False
     with tqdm(
         desc="".join(filter(str.isprintable, f"{run.rules.preset} {run.label}"))[:40],
@@ -27,8 +27,8 @@ def shown(
         leave=False,
         disable=not can_redraw(),
     ) as bar:
-        for batch in batches:
-            bar.update(batch.games)
+        for stretch in stretches:
+            bar.update(stretch.games)
             if not warned and (seconds := seconds_left() or 0) > _WORTH_A_WARNING_SECONDS:
                 _log.info(
                     "%s will take about %s for its %s games.",
@@ -37,7 +37,7 @@ def shown(
                     f"{run.games:,}",
                 )
                 warned = True
-            yield batch
+            yield stretch
 
 
 def duration(seconds: float) -> str:

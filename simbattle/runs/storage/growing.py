@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from simbattle.errors import InputError
-from simbattle.runs.batches import Batch
+from simbattle.runs.batches import Batch, Stretch, in_order
 from simbattle.runs.games import Games, Source
 from simbattle.runs.setup import Run
 from simbattle.runs.storage.parquet import SavedGames
@@ -19,7 +19,7 @@ _log = logging.getLogger(__name__)
 class GrowingGames(Source, Protocol):
     @property
     def games(self) -> int:
-        """How many it holds; known once it has been opened."""
+        """How many it holds without a gap; known once it has been opened."""
 
     @property
     def games_on_file(self) -> int: ...
@@ -27,8 +27,11 @@ class GrowingGames(Source, Protocol):
     def opened(self) -> AbstractContextManager[None]:
         """Games can be added within this, and are safe after it."""
 
-    def extend(self, batches: Iterable[Batch], games: int) -> None:
-        """Add these as they are played. They bring it to so many games."""
+    def missing(self, games: int) -> list[range]:
+        """Those that it lacks of so many."""
+
+    def extend(self, stretches: Iterable[Stretch], games: int) -> None:
+        """Add the games that are `missing` of so many, as they are played: once, in any order."""
 
 
 class GamesInMemory:
@@ -46,8 +49,11 @@ class GamesInMemory:
     def opened(self) -> AbstractContextManager[None]:
         return nullcontext()
 
-    def extend(self, batches: Iterable[Batch], games: int) -> None:
-        self._added += list(batches)
+    def missing(self, games: int) -> list[range]:
+        return [range(self.games, games)] if games > self.games else []
+
+    def extend(self, stretches: Iterable[Stretch], games: int) -> None:
+        self._added += [stretch.batch for stretch in in_order(stretches, self.games)]
         self.games = games
 
     def batches(self, with_cells: bool) -> Iterator[Batch]:

@@ -20,7 +20,7 @@ from simbattle.runs.setup import Fleets, Run, Setup
 from simbattle.user_bots.forms.absent import AbsentBot
 from simbattle.version import ENGINE_VERSION, VERSION
 
-PARQUET_FORMAT = 2
+PARQUET_FORMAT = 3
 SETTINGS_KEY, FLEETS_KEY = b"simbattle", b"simbattle.fleets"
 
 

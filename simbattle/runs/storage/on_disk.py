@@ -10,7 +10,7 @@ from pathlib import Path
 
 from simbattle.errors import BotError, RunError, counted
 from simbattle.runs import migrate
-from simbattle.runs.batches import Batch, between
+from simbattle.runs.batches import Batch, Stretch, between, in_order
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run
 from simbattle.runs.storage.growing import best_start
@@ -58,8 +58,7 @@ class GamesOnDisk:
 
     def batches(self, with_cells: bool) -> Iterator[Batch]:
         saved = self._file.batches(with_cells) if self._file else ()
-        added = self._journal.batches() if self._journal.games else ()
-        return chain(between(saved, 0, self._journal.start), added)
+        return chain(between(saved, 0, self._journal.start), self._journal.batches())
 
     @contextmanager
     def opened(self) -> Iterator[None]:
@@ -74,16 +73,20 @@ class GamesOnDisk:
                 self._say_how_to_go_on(error)
                 raise
 
-    def extend(self, batches: Iterable[Batch], games: int) -> None:
-        saved = self.output.saved
+    def missing(self, games: int) -> list[range]:
+        return self._journal.missing(games)
+
+    def extend(self, stretches: Iterable[Stretch], games: int) -> None:
+        saved, journal = self.output.saved, self._journal
         loses_none = not saved or (self._is_built_in and saved.run.games <= games)
-        if self.games == 0 and games == self.run.games and loses_none:
+        if self.games == journal.games == 0 and games == self.run.games and loses_none:
             # Nothing is left to decide, so the file is written while the games are played.
-            self.output.write(self.run, map(self._journal.append, batches))
+            safe = in_order(map(journal.add, stretches), 0)
+            self.output.write(self.run, (stretch.batch for stretch in safe))
             self._move_to_output()
         else:
-            for batch in batches:
-                self._journal.append(batch)
+            for stretch in stretches:
+                journal.add(stretch)
 
     def _open_file(self) -> None:
         saved = self.output.saved
@@ -99,7 +102,7 @@ class GamesOnDisk:
         follows_the_file = journal.start <= self.games_on_file
         if self._is_built_in:
             if not (follows_the_file and journal.stop > self.games_on_file):
-                journal.restart(self.games_on_file)
+                journal.start_at(self.games_on_file)
         # A user's bot may have changed, and then its unfinished games are newer than the file's.
         elif not (journal.games and self.trusted and follows_the_file):
             self._set_journal_aside()
@@ -125,22 +128,23 @@ class GamesOnDisk:
         for path in self.other_journals:
             is_recent = path.exists() and path.stat().st_mtime_ns >= since
             if is_recent and migrate.is_old_journal_of(path, self.run):
-                journal.take_over(path, 0, partial(migrate.old_journal_batches, path))
+                journal.take_over(path, 0, partial(migrate.journal_1_stretches, path))
         for aside in journal.those_set_aside():
             if aside.path.stat().st_mtime_ns >= since and aside.start <= self.games_on_file:
-                journal.take_over(aside.path, aside.start, aside.batches)
+                journal.take_over(aside.path, aside.start, aside.stretches)
 
     def _say_how_to_go_on(self, error: BaseException) -> None:
         if not self._journal.games:
             return
-        kept, how = counted(self.games, "game"), "" if self._is_built_in else " with `reuse=True`"
+        kept = counted(self._journal.start + self._journal.games, "game")
+        how = "" if self._is_built_in else " with `reuse=True`"
         if isinstance(error, BotError):
             error.add_note(f"Kept {kept} of {self.run.label}: repeat the command{how} to go on.")
         else:
             _log.warning("Kept %s: repeat the command%s to go on.", kept, how)
 
     def _save(self) -> None:
-        if not self._journal.games and self._is_on_file_as_asked():
+        if self.games == self._journal.start and self._is_on_file_as_asked():
             return
         ours = Games(replace(self.run, games=self.games), self)
         if not self._builds_on_the_output():
@@ -167,7 +171,7 @@ class GamesOnDisk:
         return self._journal.start >= saved.run.games
 
     def _move_to_output(self) -> None:
-        """The output has all our games, so the journal can go."""
+        """The output has all our games, so the journal keeps only those beyond a gap."""
         assert self.output.saved
         self._file, self._confirmed = self.output.saved.held(), self.games
-        self._journal.restart(self.games)
+        self._journal.start_at(self.games)

@@ -9,58 +9,18 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from numpy.typing import NDArray
 
 from simbattle.errors import InputError
 from simbattle.files import atomic
+from simbattle.runs import migrate
 from simbattle.runs.batches import Batch, regrouped
 from simbattle.runs.games import IN_MEMORY, Games
 from simbattle.runs.setup import Run, Setup
-from simbattle.runs.storage import metadata
+from simbattle.runs.storage import columns, metadata
 from simbattle.runs.storage.metadata import RefusedError
 from simbattle.version import ENGINE_VERSION
 
 _ROW_GROUP, _ROW_GROUP_WITH_CELLS = 1 << 20, 1 << 15
-_NUMBERS = ("game", "shots", "turns")
-_COLUMNS = {"rules", "strategy", "seed", *_NUMBERS, "cells"}
-
-
-def games_table(run: Run, first_game: int, shots: NDArray[np.int16]) -> pa.Table:
-    zeros = _column(np.zeros(len(shots), np.int32))
-    counts = shots.astype(np.int32)
-    columns = {
-        "rules": pa.DictionaryArray.from_arrays(zeros, _text(run.rules_name), safe=False),
-        "strategy": pa.DictionaryArray.from_arrays(zeros, _text(run.label), safe=False),
-        "seed": _column(np.full(len(shots), run.setup.seed, np.int64)),
-        "game": _column(np.arange(first_game, first_game + len(shots), dtype=np.int64)),
-        "shots": _column(counts),
-        "turns": _column(counts + run.setup.turns_less_shots()),
-    }
-    fields = [pa.field(name, column.type, nullable=False) for name, column in columns.items()]
-    return pa.Table.from_arrays(list(columns.values()), schema=pa.schema(fields))
-
-
-# Arrays are built from buffers, since pyarrow's usual constructors import all of pandas.
-def _column(values: NDArray) -> pa.Array:
-    kind = pa.from_numpy_dtype(values.dtype)
-    return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(values)])
-
-
-def _text(text: str) -> pa.Array:
-    encoded = text.encode(errors="replace")
-    offsets = pa.py_buffer(np.array([0, len(encoded)], np.int32))
-    return pa.Array.from_buffers(pa.string(), 1, [None, offsets, pa.py_buffer(encoded)])
-
-
-def _rows(run: Run, first_game: int, batch: Batch) -> pa.Table:
-    table = games_table(run, first_game, batch.shots)
-    if not run.setup.bot.traits.slow:
-        return table
-    if batch.cells is None:
-        return table.append_column("cells", pa.nulls(batch.games, pa.binary()))
-    offsets = 2 * np.cumsum(np.insert(batch.shots, 0, 0), dtype=np.int32)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(batch.cells.astype("<u2"))]
-    return table.append_column("cells", pa.Array.from_buffers(pa.binary(), batch.games, buffers))
 
 
 def write_games(path: Path, run: Run, batches: Iterable[Batch]) -> None:
@@ -74,15 +34,15 @@ def write_games(path: Path, run: Run, batches: Iterable[Batch]) -> None:
 
 def _writer(path: Path, run: Run) -> Generator[None, Batch | None, None]:
     """Is sent each batch and then None, so that a failure to play is never one to write."""
-    schema = _rows(run, 0, Batch(np.zeros(0, np.int16))).schema
+    schema = columns.stored_table(run, 0, Batch(np.zeros(0, np.int16))).schema
     with (
         atomic(path, exclusive=True) as temporary,
         temporary.open("wb") as file,
         pq.ParquetWriter(
             file,
             schema.with_metadata({metadata.SETTINGS_KEY: metadata.settings_text(run)}),
-            use_dictionary=["rules", "strategy"],
-            column_encoding=dict.fromkeys(_NUMBERS, "DELTA_BINARY_PACKED"),
+            use_dictionary=[*columns.NAMES, *columns.FAILURE_TEXTS],
+            column_encoding=dict.fromkeys(columns.NUMBERS, "DELTA_BINARY_PACKED"),
             compression={"seed": "zstd", "cells": "zstd"},
             write_statistics=False,
             write_batch_size=1 << 14,
@@ -91,7 +51,7 @@ def _writer(path: Path, run: Run) -> Generator[None, Batch | None, None]:
     ):
         first_game = 0
         while (batch := (yield)) is not None:
-            writer.write_table(_rows(run, first_game, batch), _ROW_GROUP)
+            writer.write_table(columns.stored_table(run, first_game, batch), _ROW_GROUP)
             first_game += batch.games
         if run.setup.fleets:  # apart from the schema's metadata, which is stored twice
             writer.add_key_value_metadata({metadata.FLEETS_KEY: metadata.packed(run.setup.fleets)})
@@ -106,7 +66,8 @@ class SavedGames:
         self._is_sound = False
         with self._reading() as file:
             self.run, self.engine = metadata.read_settings(file.metadata.metadata or {}, path)
-            self.has_other_columns = not _COLUMNS.issuperset(file.schema.names)
+            self.has_other_columns = not columns.ALL.issuperset(file.schema.names)
+            self._has_outcomes = migrate.has_outcomes(file.metadata.metadata)
 
     def is_of(self, setup: Setup) -> bool:
         return (self.engine, self.run.setup.key) == (ENGINE_VERSION, setup.key)
@@ -118,43 +79,31 @@ class SavedGames:
     def whole(self) -> Games:
         """Its games, once every column has been read and found sound."""
         if self.run.games > IN_MEMORY and not self._is_sound:
-            deque(self._stored(columns=None), maxlen=0)
+            deque(self._stored(names=None), maxlen=0)
             self._is_sound = True
         return self.held()
 
     def held(self) -> Games:
         """Its games. If they are few they are read now, and so outlast the file."""
         if self.run.games <= IN_MEMORY and not self._held:
-            self._held = list(self._stored(columns=None))
+            self._held = list(self._stored(names=None))
         return Games(self.run, self)
 
     def batches(self, with_cells: bool) -> Iterator[Batch]:
         if self._held:
             return iter(self._held)
-        return self._stored(["shots", "cells"] if with_cells else ["shots"])
+        wanted = ["shots", "outcome", *columns.FAILURE_TEXTS]
+        return self._stored([*wanted, "cells"] if with_cells else wanted)
 
-    def _stored(self, columns: list[str] | None) -> Iterator[Batch]:
-        (fewest, most), rows = self.run.setup.shot_range, 0
+    def _stored(self, names: list[str] | None) -> Iterator[Batch]:
+        rows = 0
         with self._reading() as file:
             for group in range(file.num_row_groups):
-                for part in file.read_row_group(group, columns, use_threads=False).to_batches():
-                    shots = np.from_dlpack(part["shots"])
-                    if shots.dtype.kind != "i" or shots.min() < fewest or shots.max() > most:
-                        raise RefusedError("has shot counts that its rules don't allow")
-                    rows += len(shots)
-                    yield Batch(shots.astype(np.int16), self._cells(part, int(shots.sum())))
+                for part in file.read_row_group(group, names, use_threads=False).to_batches():
+                    yield columns.batch_of(part, self.run, rows, self._has_outcomes)
+                    rows += part.num_rows
             if rows != self.run.games:
                 raise RefusedError(f"is damaged: it has {rows:,} of its {self.run.games:,} games")
-
-    def _cells(self, part: pa.RecordBatch, fired: int) -> NDArray[np.uint16] | None:
-        if "cells" not in part.schema.names or part["cells"].null_count:
-            return None
-        _, offsets, content = part["cells"].buffers()
-        start = np.frombuffer(offsets, np.int32)[part["cells"].offset]
-        cells = np.frombuffer(content, "<u2", fired, start)
-        if cells.max() >= self.run.rules.cells:
-            raise RefusedError("has shots that are off its board")
-        return cells
 
     @contextmanager
     def _reading(self) -> Iterator[pq.ParquetFile]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from simbattle.errors import InputError
 from simbattle.readers.lines import LONGEST_LINE, TOO_LONG, LineError
-from simbattle.readers.tables import as_key
+from simbattle.readers.tables import Record, as_key
 
 DEEPEST = 20
 TOO_DEEP = f"lists are nested deeper than the limit of {DEEPEST}."
@@ -49,6 +49,11 @@ def members_of(value: Any) -> list[tuple[str, Any]]:
     """An object's keys, spelt as a table's are, and its values; nothing for other values."""
     pairs = value.items() if isinstance(value, Mapping) else ()
     return [(as_key(key), each) for key, each in (value if isinstance(value, _Members) else pairs)]
+
+
+def record_of(value: Any) -> Record:
+    """An object as a table's row."""
+    return tuple((key, text) for key, each in members_of(value) if (text := text_of(each)))
 
 
 def items_of(value: Any) -> Sequence[Any]:

@@ -16,9 +16,9 @@ _HAS_CELL = re.compile(
     rf"\b{LETTER}\W{{0,3}}[0-9].*[0-9]|\b{LETTER} ?[0-9]+\s+\w|[0-9]\W*\w?\W+[0-9]"
     rf"|\b{LETTER}{NUMBER}\s*$"
 )
-SPREADSHEET_ERROR = r"#(?:[^\sa-z,;]{2,8}[!?]|N/?[AV]\b)"
+_SPREADSHEET_ERROR = r"#(?:[^\sa-z,;]{2,8}[!?]|N/?[AV]\b)"
 # `#3` is a label, `#,cell` a header, and `####` what a spreadsheet had no room for.
-_COMMENT = re.compile(rf"""[\s"']*(?!{SPREADSHEET_ERROR})#(?![0-9]+\b|#*"?[,;\t]\W*\w)""")
+_COMMENT = re.compile(rf"""[\s"']*(?!{_SPREADSHEET_ERROR})#(?![0-9]+\b|#*"?[,;\t]\W*\w)""")
 
 
 class LineError(InputError):
@@ -41,6 +41,11 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
 
 def is_comment(line: str) -> bool:
     return "#" in line and bool(_COMMENT.match(line))
+
+
+def check_no_error(line: str) -> None:
+    if not is_comment(line) and (error := re.search(_SPREADSHEET_ERROR, line)):
+        raise InputError(f"{error[0]} stands where a spreadsheet lost a value. Put it back.")
 
 
 def without_comment(line: str) -> str:

@@ -36,6 +36,7 @@ SHORTEST_FIRST = "A9-E9 A7-D7 A3-C3 A5-C5 A1-B1"
         ("#,cell,direction,length,sunk\n#REF!,B1,H,3,N\n2,E4,V,2,N", None),
         ("length,dir,where,round\n3,H,B1,2\n2,V,E4,3", None),
         ("B1 H 3, 2\nE4 V 2, 3", None),
+        ('name,fleet,made\n"plan A1",B1-D1 E4-E5,2024-01-05', None),
         (json.dumps(BY_AXES), "xy0"),
         (f"```json\n// mine\n{json.dumps(BY_AXES)}\n```", "xy0"),
         (json.dumps({"name": "Plan A1", "score": [3, 4]} | BY_AXES), "xy0"),

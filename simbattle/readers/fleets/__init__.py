@@ -10,18 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.errors import InputError, counted, known_name
-from simbattle.game.cells import COORDINATES, Layout
+from simbattle.errors import InputError, counted
+from simbattle.game.cells import Layout
 from simbattle.game.numbering import positions_for
 from simbattle.game.rules import Rules
 from simbattle.readers.drawings import blocks, is_row, marks_of, sample
-from simbattle.readers.fleets.grids import GridReader
-from simbattle.readers.fleets.lengths import parse_lengths
 from simbattle.readers.fleets.listing import TITLE_HINT, ListReader
-from simbattle.readers.fleets.ships import FleetBuilder
-from simbattle.readers.fleets.spots import Fleet, spots_for
+from simbattle.readers.fleets.spots import Fleet
 from simbattle.readers.fleets.values import ValueReader
-from simbattle.readers.fleets.words import WordReader
 from simbattle.readers.json_values import items_of, json_documents
 from simbattle.readers.lines import LineError, without_comment
 from simbattle.readers.text_files import STANDARD_INPUT, read_text, source_name
@@ -38,20 +34,20 @@ def read_fleets(
     `source` is a file, a folder, "-" for standard input, a list of those, or a list of layouts.
     """
     source = list(source) if isinstance(source, Iterator) else source
-    lists, numbers = _list_reader(rules, coordinates, lengths), array("i")
+    lists, numbers = ListReader(rules, coordinates, lengths), array("i")
     if paths := paths_in(source):
         for file in (file for path in paths for file in _files(path)):
             text = read_text(file, "fleets file", MOST_MEGABYTES)
             _collect(_in_text(text, lists), numbers, source_name(file), rules)
     else:
         _check_count(len(items_of(source)), rules)
-        _collect(_in_value(source, lists), numbers, "`fleets`", rules)
+        _collect(ValueReader(lists, "rowcol0").fleets(source), numbers, "`fleets`", rules)
     return np.array(numbers, np.int32).reshape(-1, len(rules.fleet))
 
 
 def read_layout(value: Any, rules: Rules) -> Layout:
     """One fleet, as text, a grid or a list of ships. Text is never taken for a file's name."""
-    fleets = list(_in_value([value], _list_reader(rules, None, None)))
+    fleets = list(ValueReader(ListReader(rules), "rowcol0").fleets([value]))
     if len(fleets) != 1:
         raise InputError(f"this is {counted(len(fleets), 'fleet')}. Give one, as A1-A5 C3-F3 ...")
     return positions_for(rules).layout(fleets[0])
@@ -75,14 +71,6 @@ def _files(path: str) -> list[str]:
     if not (files := sorted(map(str, Path(path).glob("[!.]*")))):
         raise InputError(f"the folder {path} has no files of fleets.")
     return files
-
-
-def _list_reader(rules: Rules, coordinates: str | None, lengths: object) -> ListReader:
-    if coordinates is not None:
-        coordinates = known_name("`coordinates` setting", coordinates, COORDINATES)
-    given = None if lengths is None else parse_lengths(lengths, rules)
-    builder = FleetBuilder(GridReader(spots_for(rules)), given)
-    return ListReader(WordReader(rules, coordinates), builder)
 
 
 def _collect(fleets: Iterator[Fleet], numbers: "array[int]", name: str, rules: Rules) -> None:
@@ -112,10 +100,6 @@ def _check_count(fleets: int, rules: Rules) -> None:
         )
 
 
-def _in_value(value: Any, lists: ListReader) -> Iterator[Fleet]:
-    return ValueReader(lists, lists.words.coordinates or "rowcol0").fleets(value)
-
-
 def _in_text(text: str, lists: ListReader) -> Iterator[Fleet]:
     rules, has_cells = lists.rules, lists.words.has_cells
 
@@ -125,7 +109,7 @@ def _in_text(text: str, lists: ListReader) -> Iterator[Fleet]:
             raise LineError(number, f"{reason} {TITLE_HINT}")
 
     if documents := json_documents(text):
-        yield from ValueReader(lists, lists.words.coordinates).fleets(documents)
+        yield from ValueReader(lists, None).fleets(documents)
         return
     lines = sample(text)
     others = [line for line in lines if not is_row(marks_of(line, rules.width), rules)]

@@ -9,15 +9,15 @@ from typing import NamedTuple
 from simbattle.errors import InputError, counted
 from simbattle.game.rules import Rules, rule_text
 from simbattle.readers.drawings import USUAL_WATER, Block, Marks, without_blank_rows
-from simbattle.readers.fleets.spots import Fleet, Spot, Spots
+from simbattle.readers.fleets.spots import Fleet, Spot, spots_for
 from simbattle.readers.lines import LineError
 
 _SEARCH_STEPS = 200_000
 
 
 class GridReader:
-    def __init__(self, spots: Spots) -> None:
-        self.spots, self.rules = spots, spots.rules
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.spots = rules, spots_for(rules)
         self.ship_cells = sum(self.rules.fleet)
         self._columns = lru_cache(maxsize=100_000)(self._columns_by_mark)
 

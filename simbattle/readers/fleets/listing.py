@@ -4,19 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
-from simbattle.errors import InputError
-from simbattle.game.cells import Cell
+from simbattle.errors import InputError, known_name
+from simbattle.game.cells import COORDINATES, Cell
+from simbattle.game.rules import Rules
 from simbattle.readers.drawings import is_row, marks_of
 from simbattle.readers.fleets.ships import FleetBuilder, Found
 from simbattle.readers.fleets.spots import Fleet
 from simbattle.readers.fleets.words import CELL, WordReader, kind_of
-from simbattle.readers.lines import (
-    SPREADSHEET_ERROR,
-    LineError,
-    is_comment,
-    numbered_lines,
-    without_comment,
-)
+from simbattle.readers.lines import LineError, check_no_error, numbered_lines, without_comment
 from simbattle.readers.tables import Record, Table, find_table
 
 TITLE_HINT = "If this line is a title, start it with #."
@@ -24,12 +19,16 @@ _PLAIN_SHIP = re.compile(rf"{CELL.pattern}(?: ?[-–:] ?{CELL.pattern}|-\w+)*")
 
 
 class ListReader:
-    def __init__(self, words: WordReader, builder: FleetBuilder) -> None:
-        self.words, self.builder, self.rules = words, builder, words.rules
+    def __init__(
+        self, rules: Rules, coordinates: str | None = None, lengths: object = None
+    ) -> None:
+        if coordinates is not None:
+            coordinates = known_name("`coordinates` setting", coordinates, COORDINATES)
+        self.rules, self.coordinates = rules, coordinates
+        self.words, self.builder = WordReader(rules, coordinates), FleetBuilder(rules, lengths)
         self.line = lru_cache(100_000)(self._line)
         self._record = lru_cache(100_000)(self._of_record)
-        counts_from_1 = not (words.coordinates or "").endswith("0")
-        self._plain = builder.spots.by_name if counts_from_1 else {}
+        self._plain = {} if coordinates in ("xy0", "rowcol0") else self.builder.spots.by_name
 
     def fleets(self, text: str) -> Iterator[Fleet]:
         builder, opening = self.builder, 0
@@ -75,7 +74,7 @@ class ListReader:
         return self.plain_fleet(line) or self._record(told) or self.line(line)
 
     def _of_record(self, record: Record) -> Found:
-        words = self.words.of_record(record, self.words.coordinates)
+        words = self.words.of_record(record, self.coordinates)
         return self.builder.read(words) if Cell in map(type, words) else None
 
     def _line(self, written: str) -> Found:
@@ -83,12 +82,11 @@ class ListReader:
         if fleet := self.plain_fleet(line):
             return fleet
         if words.has_cells(line):
-            return self.builder.read(words.paired(words.words(line), words.coordinates))
+            return self.builder.read(words.paired(words.words(line), self.coordinates))
         marks = marks_of(line, self.rules.width)
         if len(set(marks) - {""}) > 1 and is_row(marks, self.rules) and max(map(len, marks)) == 1:
             raise InputError("this looks like a row of a grid. Keep grids in a file of their own.")
-        if error := not is_comment(written) and re.search(SPREADSHEET_ERROR, written):
-            raise InputError(f"{error[0]} stands where a spreadsheet lost a value. Put it back.")
+        check_no_error(written)
         if re.fullmatch(r"\s*[0-9]+,", line):
             raise InputError("a number stands alone; if this is JSON, it is damaged.")
         return None

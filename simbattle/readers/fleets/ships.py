@@ -7,9 +7,10 @@ from typing import NamedTuple, cast
 
 from simbattle.errors import InputError, counted
 from simbattle.game.cells import Cell, Ship
+from simbattle.game.rules import Rules
 from simbattle.readers.fleets.grids import GridReader
-from simbattle.readers.fleets.lengths import Lengths, lengths_of
-from simbattle.readers.fleets.spots import Fleet
+from simbattle.readers.fleets.lengths import lengths_of, parse_lengths
+from simbattle.readers.fleets.spots import Fleet, spots_for
 from simbattle.readers.fleets.words import DASH, FORMS, PUNCTUATION, Direction, Word
 
 
@@ -28,8 +29,9 @@ Found = Fleet | Ship | Start | None
 class FleetBuilder:
     """Takes a whole fleet at a time, or a ship, or a cell."""
 
-    def __init__(self, grids: GridReader, lengths: Lengths | None) -> None:
-        self.grids, self.spots, self.rules, self.lengths = grids, grids.spots, grids.rules, lengths
+    def __init__(self, rules: Rules, lengths: object) -> None:
+        self.rules, self.spots, self.grids = rules, spots_for(rules), GridReader(rules)
+        self.lengths = None if lengths is None else parse_lengths(lengths, rules)
         self.count = len(self.rules.fleet)
         self.parts: list[Ship | Start] = []  # of the fleet so far
         self._gaps = 0  # blank lines so far, which may divide cells into ships
@@ -97,9 +99,11 @@ class FleetBuilder:
         start = Start(cells[0], directions[0] if directions else None, name)
         if not directions:
             return start
-        # The length follows the direction, or else is the last number before it.
         at = next(at for at, word in enumerate(words) if isinstance(word, Direction))
-        lengths = [word for word in (*words[at:], *reversed(words[:at])) if isinstance(word, int)]
+        # A line may also have a count or a score. The length is the number beside the direction.
+        sides = (words[at + 1 :], words[:at][::-1])
+        beside = [next((w for w in side if w not in PUNCTUATION), "") for side in sides]
+        lengths = [word for word in (*beside, *reversed(words)) if isinstance(word, int)]
         return self._stretched(start, lengths[0]) if lengths else start
 
     def _stretched(self, start: Start, length: int) -> Ship:

@@ -1,7 +1,7 @@
 """Fleets in nested values: JSON, or Python's lists and arrays."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -22,10 +22,10 @@ _ONE_WORD = re.compile(r"\D*[0-9.]*\D*|\W*[0-9]+\W+[0-9]+\W*")
 
 
 class ValueReader:
-    def __init__(self, lists: ListReader, coordinates: str | None) -> None:
-        """`coordinates` is for numbers in lists, which may count differently from text."""
+    def __init__(self, lists: ListReader, usual: str | None) -> None:
+        """`usual` is how numbers in lists count, unless the user has said."""
         self.lists, self.words, self.builder = lists, lists.words, lists.builder
-        self.rules, self.coordinates = lists.rules, coordinates
+        self.rules, self.coordinates = lists.rules, lists.coordinates or usual
         self._found = 0  # fleets, ships and cells
         self._marks = lru_cache(100_000)(self._marks_of)
 
@@ -69,19 +69,19 @@ class ValueReader:
     def _whole(self, value: Any, name: str) -> Found:
         """What the value is as a whole; None if it only holds such things, or has none."""
         is_text = isinstance(value, str)
-        if rows := self._grid(
-            value.strip("\n").split("\n") if is_text and "\n" in value else value
-        ):
+        items = text_of(value).strip("\n").split("\n") if is_text else items_of(value)
+        is_list = len(items) == self.builder.count and all(isinstance(i, str) for i in items)
+        if is_list and not is_text and (fleet := self.lists.plain_fleet(";".join(items))):
+            return fleet
+        if len(items) > is_text and not isinstance(value, Ship) and (rows := self._grid(items)):
             return self.builder.grids.fleet(rows)
         if is_text:
-            found = self.lists.line(";".join(map(without_comment, text_of(value).split("\n"))))
-            return (
-                found._replace(name=f"{name} {found.name}") if isinstance(found, Start) else found
-            )
-        words = self._words(value)
-        if words and any(isinstance(word, Cell) for word in words):
-            return self.builder.read([name, *words] if name else words)
-        return None
+            found = self.lists.line(";".join(map(without_comment, items)))
+            if isinstance(found, Start):
+                return found._replace(name=f"{name} {found.name}")
+            return found
+        words = self._words(value) or []
+        return self.builder.read([name, *words]) if Cell in map(type, words) else None
 
     def _words(self, value: Any, depth: int = 0) -> list[Word] | None:
         """The words of a cell, of a list of single words, or of an object that places a ship."""
@@ -112,11 +112,11 @@ class ValueReader:
                 return None
         return self.words.paired(words, self.coordinates)
 
-    def _grid(self, value: Any) -> list[Marks] | None:
-        items, (height, width) = items_of(value), self.rules.shape
+    def _grid(self, items: Sequence[Any]) -> list[Marks] | None:
+        height, width = self.rules.shape
         if len(items) == self.rules.cells and all(map(_is_number, items)):
             items = [items[start : start + width] for start in range(0, len(items), width)]
-        if not 0 < len(items) <= 4 * height or isinstance(value, Ship):
+        if len(items) > 4 * height:
             return None
         rows = []
         for item in items:

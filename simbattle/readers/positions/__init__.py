@@ -8,19 +8,10 @@ from simbattle.game.cells import BETWEEN, COORDINATES, LETTER, NUMBER, Cell, Shi
 from simbattle.game.layouts import DASH_PATTERN
 from simbattle.game.rules import Rules
 from simbattle.game.view import Shot
-from simbattle.readers.json_values import items_of, json_documents, members_of, text_of
 from simbattle.readers.lines import LineError, numbered_lines, read_cell, without_comment
 from simbattle.readers.positions.grids import drawn_shots, is_grid, parse_marks
-from simbattle.readers.positions.logs import (
-    BY_AXES,
-    RESULT,
-    Entry,
-    is_header,
-    of_one_player,
-    prefixed_entry,
-    table_entries,
-)
-from simbattle.readers.tables import Record, by_axes, find_table
+from simbattle.readers.positions.logs import BY_AXES, RESULT, Entry, in_table, of_one_player
+from simbattle.readers.tables import by_axes
 
 EXAMPLE = "E5 miss, C3 2, F6 hit, F7 sunk 2"
 _GAP = r"""(?:\s[-–—]\s|->|[\s,;:=|"'()\[\]!→])++"""
@@ -48,8 +39,7 @@ def parse_position(
     if coordinates is not None:
         coordinates = known_name("`coordinates` setting", coordinates, COORDINATES)
     given, pattern, shots = parse_marks(marks), _shot_pattern(rules), list[Shot]()
-    if (rows := _table_rows(text)) is not None:
-        entries = list(table_entries(rows, rules))
+    if (entries := in_table(text, rules)) is not None:
         if any(BY_AXES.match(entry.shots) for entry in entries):
             coordinates = by_axes(coordinates)
     elif is_grid(text, rules, given):
@@ -70,20 +60,6 @@ def parse_position(
     return shots
 
 
-def _table_rows(text: str) -> list[tuple[int, Record]] | None:
-    """JSON objects are rows too, numbered as if each had a line."""
-    objects = [each for value in json_documents(text) or () for each in items_of(value) or [value]]
-    if objects and is_header([key for key, _ in members_of(objects[0])]):
-        records = ([(key, text_of(field)) for key, field in members_of(each)] for each in objects)
-        return list(enumerate((tuple(pair for pair in each if pair[1]) for each in records), 1))
-    if not (table := find_table(text, is_header)):
-        return None
-    for number, line in table.above:
-        if re.search(rf"(?i)[0-9]\W*{RESULT}", line):
-            raise LineError(number, "this shot stands above the table's header. Move it below.")
-    return [(number, table.record(fields)) for number, _, fields in table.rows if fields]
-
-
 def _listed(text: str, pattern: re.Pattern[str]) -> Iterator[Entry]:
     lines = [(number, without_comment(line)) for number, line in numbered_lines(text)]
     lines = [(number, line) for number, line in lines if re.search(r"\w", line)]
@@ -99,7 +75,7 @@ def _listed(text: str, pattern: re.Pattern[str]) -> Iterator[Entry]:
         )
     for number, line in lines:
         at = _after_prefix(line, pattern, is_log=len(lines) > 1)
-        yield prefixed_entry(number, line[:at], line[at:])
+        yield Entry.prefixed(number, line[:at], line[at:])
 
 
 def _shot_pattern(rules: Rules) -> re.Pattern[str]:

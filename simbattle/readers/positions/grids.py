@@ -132,13 +132,8 @@ def _sunk_ship(cell: Cell, hits: dict[Cell, str], rules: Rules) -> Ship:
     """The ship sunk at `cell`, if it is the same in whatever order the hits came."""
     joined = [cell]
     for row, column in joined:
-        around = (
-            Cell(row - 1, column),
-            Cell(row + 1, column),
-            Cell(row, column - 1),
-            Cell(row, column + 1),
-        )
-        joined += [other for other in around if other in hits and other not in joined]
+        around = [other for other in hits if abs(other.row - row) + abs(other.column - column) == 1]
+        joined += [other for other in around if other not in joined]
     ship = Ship(min(joined), max(joined))
     is_straight = ship.length == len(joined) == len(ship.cells)
     if rules.touching:

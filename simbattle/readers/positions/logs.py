@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from simbattle.errors import InputError, some_text, unknown_name
 from simbattle.game.rules import Rules
+from simbattle.readers.json_values import items_of, json_documents, members_of, record_of
 from simbattle.readers.lines import LineError
-from simbattle.readers.tables import Record, as_whole
+from simbattle.readers.tables import Record, as_whole, find_table
 
 RESULT = r"(?:hit|miss|water|sunk)\b"
 BY_AXES = re.compile(r"\[ [0-9]+ [0-9]+\]")  # a cell from the columns x and y
@@ -28,21 +29,36 @@ class Entry(NamedTuple):
     turn: int | None
     shots: str
 
+    @classmethod
+    def prefixed(cls, line: int, prefix: str, shots: str) -> "Entry":
+        """A prefix may count turns or time; whatever else it says could name a player."""
+        prefix = re.sub(r"(?i)\b(player)\W*(?=[0-9])|(?<=[0-9])t(?=[0-9])", r"\1_", prefix)
+        words = re.findall(rf"(?i)\b(?!(?:{_COUNTS})[0-9]*\b|[0-9])\w+", prefix)
+        without_times = re.sub(r"[0-9]+([-:./][0-9]+)+", "", prefix)
+        turn, *others = re.findall(r"\b[0-9]+\b", without_times) or [""]
+        return cls(line, " ".join(words + others).replace("_", " "), as_whole(turn), shots)
 
-def is_header(keys: list[str]) -> bool:
+
+def _is_header(keys: list[str]) -> bool:
     kinds = {found.lastgroup for key in keys if (found := _COLUMN.fullmatch(key))}
     return "result" in kinds and ("cell" in kinds or {"x", "y"} <= kinds)
 
 
-def prefixed_entry(line: int, prefix: str, shots: str) -> Entry:
-    """A prefix may count turns or time; whatever else it says could name a player."""
-    prefix = re.sub(r"(?i)\b(player)\W*(?=[0-9])|(?<=[0-9])t(?=[0-9])", r"\1_", prefix)
-    words = re.findall(rf"(?i)\b(?!(?:{_COUNTS})[0-9]*\b|[0-9])\w+", prefix)
-    turn, *others = re.findall(r"\b[0-9]+\b", re.sub(r"[0-9]+([-:./][0-9]+)+", "", prefix)) or [""]
-    return Entry(line, " ".join(words + others).replace("_", " "), as_whole(turn), shots)
+def in_table(text: str, rules: Rules) -> list[Entry] | None:
+    """None if the text is no table. JSON objects are rows too, numbered as if each had a line."""
+    objects = [each for value in json_documents(text) or () for each in items_of(value) or [value]]
+    if objects and _is_header([key for key, _ in members_of(objects[0])]):
+        return list(_entries(list(enumerate(map(record_of, objects), 1)), rules))
+    if not (table := find_table(text, _is_header)):
+        return None
+    for number, line in table.above:
+        if re.search(rf"(?i)[0-9]\W*{RESULT}", line):
+            raise LineError(number, "this shot stands above the table's header. Move it below.")
+    rows = [(number, table.record(fields)) for number, _, fields in table.rows if fields]
+    return list(_entries(rows, rules))
 
 
-def table_entries(rows: list[tuple[int, Record]], rules: Rules) -> Iterator[Entry]:
+def _entries(rows: list[tuple[int, Record]], rules: Rules) -> Iterator[Entry]:
     """Each row's shot, or its shots if each player has columns, as in `cpu_shot,cpu_result`."""
     columns: dict[str, list[str]] = {}
     for key, field in (pair for _, record in rows for pair in record):

@@ -114,7 +114,7 @@ def rows_under(
                 break  # whole rows lie between two stray quotation marks
             if len(line) > LONGEST_LINE:
                 raise LineError(number, TOO_LONG)
-            if fields and (fields[-1].isdigit() or _HAS_DIGIT(line)):
+            if line[-1:].isdigit() or _HAS_DIGIT(line):
                 yield number, line, fields
             elif not _HAS_CONTENT(line):
                 yield number, "", ()

@@ -10,7 +10,7 @@ from simbattle.game.cells import Cell, Ship
 from simbattle.game.rules import Rules
 from simbattle.readers.fleets.grids import GridReader
 from simbattle.readers.fleets.lengths import lengths_of, parse_lengths
-from simbattle.readers.fleets.spots import Fleet, spots_for
+from simbattle.readers.fleets.spots import Fleet, Spot, spots_for
 from simbattle.readers.fleets.words import DASH, FORMS, PUNCTUATION, Direction, Word
 
 
@@ -22,7 +22,7 @@ class Start(NamedTuple):
     name: str
 
 
-Found = Fleet | Ship | Start | None
+Found = Fleet | Spot | Start | None
 """What a line or a value says; None if it has no cells."""
 
 
@@ -33,7 +33,7 @@ class FleetBuilder:
         self.rules, self.spots, self.grids = rules, spots_for(rules), GridReader(rules)
         self.lengths = None if lengths is None else parse_lengths(lengths, rules)
         self.count = len(self.rules.fleet)
-        self.parts: list[Ship | Start] = []  # of the fleet so far
+        self.parts: list[Spot | Start] = []  # of the fleet so far
         self._gaps = 0  # blank lines so far, which may divide cells into ships
 
     def read(self, words: Sequence[Word]) -> Found:
@@ -41,8 +41,8 @@ class FleetBuilder:
         fault = None
         try:
             part = self._ship(words)
-            if isinstance(part, Start) or part in self.spots.of:
-                return part
+            if found := part if isinstance(part, Start) else self.spots.of.get(part):
+                return found
         except InputError as error:
             fault = error
         cells = [at for at, word in enumerate(words) if isinstance(word, Cell)]
@@ -61,21 +61,26 @@ class FleetBuilder:
 
     def add(self, part: Found) -> Fleet | None:
         """The fleet, if this is one or completes one."""
-        if part is None:
-            self._gaps += 1
-            return None
-        if isinstance(part, list):
+        if isinstance(part, Spot):
+            self.parts.append(part)
+        elif isinstance(part, Start):
+            name = part.name if part.direction else f"{part.name} {self._gaps}"
+            self.parts.append(Start(part.cell, part.direction, name))
+        elif part:
             self.check_finished()
             return part
-        if isinstance(part, Start) and not part.direction:
-            part = Start(part.cell, None, f"{part.name} {self._gaps}")
-        self.parts.append(part)
-        if len(self.parts) < self.count or (
-            len(self.parts) < self.grids.ship_cells and all(map(_is_cell, self.parts))
-        ):
+        else:
+            self._gaps += 1
             return None
-        parts, self.parts = self.parts, []
-        return self._fleet(parts)
+        parts = self.parts
+        if len(parts) < self.count:
+            return None
+        has_starts = Start in map(type, parts)
+        if has_starts and len(parts) < self.grids.ship_cells and all(map(_is_cell, parts)):
+            return None
+        self.parts = []
+        fleet = None if has_starts else self.spots.legal(cast(list[Spot], parts))
+        return fleet or self._fleet([p.ship if isinstance(p, Spot) else p for p in parts])
 
     def check_finished(self) -> None:
         if len(self.parts) > 1 and all(map(_is_cell, self.parts)):
@@ -143,7 +148,7 @@ class FleetBuilder:
         )
 
 
-def _is_cell(part: Ship | Start) -> bool:
+def _is_cell(part: Ship | Spot | Start) -> bool:
     return isinstance(part, Start) and not part.direction
 
 

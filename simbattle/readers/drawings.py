@@ -54,6 +54,10 @@ def marks_of(text: str, width: int, spaces_are_cells: bool = False) -> Marks:
         label = tidied(fields[:1]) if len(fields) > 1 else ()
         body = fields[len(label)]
         return label + marks_of(body, width, spaces_are_cells=len(body) == width)
+    while len(fields) > width and len(note := fields[-1].strip()) > 2 and as_whole(note) is None:
+        if fields.count(fields[-1]) > 1:
+            break  # a long mark, such as `True`
+        fields.pop()
     return tidied(fields)
 
 

@@ -69,9 +69,8 @@ def _in_text(text: str) -> Table:
     number, opening = next(numbered_lines(text), (1, ""))
     if not table and re.match(r"\W*[^\W\d]", opening) and "#" not in opening:
         table = find_table(text, any)  # to say which columns it has
-    return table or Table(
-        [], ["shots"], rows_under(text, number - 1, ";", ["shots"], lambda _: False)
-    )
+    rows = rows_under(text, number - 1, ";", ["shots"], lambda _: False)
+    return table or Table([], ["shots"], rows)
 
 
 def shot_counts(table: Any, source: str, by: str | None) -> list[ShotCounts]:
@@ -86,6 +85,8 @@ def shot_counts(table: Any, source: str, by: str | None) -> list[ShotCounts]:
             raise InputError(
                 f"{source}: {unknown_name('column', needed, filter(None, table.keys))}"
             )
+        if table.keys.count(needed) > 1:
+            raise InputError(f"{source} has two columns called {needed!r}. Keep one.")
     series, stem = defaultdict[tuple[str, str], Counter[int]](Counter), Path(source).stem
     spellings: dict[str, str] = {}
     try:
@@ -119,8 +120,6 @@ def _tallied(table: Table, naming: str) -> list[tuple[_Games, int]]:
     keys, width = table.keys, len(table.keys)
     counting, sharing = _first(keys, *_COUNTING), _first(keys, *_SHARING)
     used = {"rules", naming, "shots", counting, sharing} - {""}
-    if twice := [key for key in sorted(used) if keys.count(key) > 1]:
-        raise LineError(len(table.above) + 1, f"two columns are called {twice[0]!r}. Keep one.")
     telling = itemgetter(*(at for at, key in enumerate(keys) if key in used))
     read, rows_alike = dict[object, _Games](), dict[object, int]()
     first, last = list(islice(table.rows, 1000)), deque[Row](maxlen=8)

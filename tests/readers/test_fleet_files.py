@@ -77,6 +77,7 @@ def read(tmp_path, content, rules=RULES, coordinates=None, lengths=None):
             for name in ("Fleet #{}: ", "Fleet{}: ", "v{}: ", "P{},", "v{} ", "Round {}\n")
         ),
         grids(",", "0.0").replace("X", "1.0"),
+        grids(",", between="").replace("\n", ",checked\n"),
         ENDS.replace("\n", ", looks good\n") + "```",
     ],
 )
@@ -99,7 +100,6 @@ def test_reads_files_as_people_save_them(tmp_path, content):
         ("XXX.X\n....X\n.....\n.....", "line 1: .* marks 5 ship cells"),
         ("XXX.X\n....X\n....\nX....", "line 3: this row has 4 cells"),
         ("XXX.X\n....X\nX....", "line 1: .* 3 rows"),
-        (grids(",").replace("\n", ",checked\n"), "line 1: this row has 6 cells"),
         (f"{ENDS}#REF!,#REF!,#REF!", "line 3: #REF! stands where a spreadsheet lost a value"),
         (f"{ENDS}#N/A", "line 3: #N/A stands where"),
         ("", "has no fleets"),

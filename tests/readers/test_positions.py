@@ -194,6 +194,7 @@ def test_tables(text):
     ("text", "message"),
     [
         ("turn,cell,result\n2,B3,sunk\n1,B2,hit", "line 3: turn 1 follows turn 2"),
+        ("No.,cell,result\n2,B3,sunk\n1,B2,hit", "line 3: turn 1 follows turn 2"),
         ("game,cell,result\n1,B3,miss\n2,B2,hit", "line 3: .* 'game 1' and of 'game 2'"),
         (
             "cell,result,note\nB2,hit,\nB3,hit,sank it",

@@ -48,7 +48,7 @@ def test_tables_as_people_save_them(tmp_path, text, series):
         ("game,shots\n1,45\n2,51\nSchnitt,48", "line 4: .* sum up the rows"),
         ("game,shots\n1,45\n2,51\n,48", "line 4: .* sum up the rows"),
         ("player,game,shots\na,1,40\na,Mean,40\nb,1,60\nb,Mean,60", "line 3: .* sum up the rows"),
-        ("shots,shots\n40,50", "line 1: two columns are called 'shots'"),
+        ("shots,shots\n40,50", "two columns called 'shots'"),
         ('player,shots\nann,40\n",50\n",60', "line 3: a quotation mark"),
         ("rules,strategy,shots,share\nclassic,hard,40,0.25", "line 2: .* doesn't say how many"),
         ("games,shots\n1,45\n2,51\n3,39", "call that column frequency"),

@@ -70,7 +70,7 @@ def _entries(rows: list[tuple[int, Record]], rules: Rules) -> Iterator[Entry]:
         shots: dict[str, dict[str | None, str]] = {}
         player, turn, others = [], None, []
         for key, field in record:
-            if re.fullmatch(rf"({_COUNTS})(_no|_number)?", key) and as_whole(field) is not None:
+            if re.fullmatch(rf"({_COUNTS})(_no|_number)?|no?", key) and as_whole(field) is not None:
                 turn = as_whole(field)
             elif found := known.get(key):
                 owner = key.replace(found[found.lastgroup or 0], "", 1).strip("_") or "own"

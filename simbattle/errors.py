@@ -27,6 +27,13 @@ class InputError(SimbattleError, ValueError):
     exit_status = 2
 
 
+class ClosedCellError(InputError):
+    """A shot at a closed cell. Its arguments are why it is closed, and what would allow it."""
+
+    def __str__(self) -> str:
+        return " ".join(self.args)
+
+
 class RunError(SimbattleError):
     """Good input, but the work could not be finished."""
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from simbattle.engine.fit import has_room
 from simbattle.engine.placement import draw_fleets
 from simbattle.engine.tables import tables_for
-from simbattle.game.rules import NUMBERS, SUNK, Rules
+from simbattle.game.rules import NUMBERS, SUNK, Rules, make_rules
 
 seeds = st.integers(0, 2**63 - 1)
 
@@ -24,6 +24,7 @@ def tellings(draw):
     numbers, tells_length = draw(st.sampled_from(NUMBERS)), sunk in ("outline", "length")
     return {
         "touching": touching,
+        "corners": not touching and draw(st.booleans()),
         "sunk": sunk,
         "numbers": numbers,
         "named_hits": tells_length and draw(st.booleans()),
@@ -46,6 +47,14 @@ def small_rules(draw):
     while not _is_roomy(rules):
         rules = replace(rules, fleet=rules.fleet[1:] or (1,))
     return rules
+
+
+@st.composite
+def limited_rules(draw):
+    """Small rules that may allow repeats, and may have a limit that some games reach."""
+    rules = draw(small_rules())
+    limits = st.none() | st.integers(sum(rules.fleet), 2 * rules.cells)
+    return make_rules(rules, repeats=draw(st.booleans()), max_shots=draw(limits))
 
 
 def fleets(rules, seed, games=1):

@@ -3,14 +3,17 @@
 from collections import Counter
 from fractions import Fraction
 from functools import cache
+from itertools import product
 
 from tests import naive_referee
-from tests.naive_referee import SIDES, around
+from tests.naive_referee import SIDES, around, kept_clear
 
 positions = cache(naive_referee.positions)
 
 
-def random(game, skip_diagonals):
+def random(game, skip_diagonals, memory):
+    if not memory:
+        return set(product(range(game.rules.height), range(game.rules.width)))
     diagonals = {(r + dr, c + dc) for r, c in game.unresolved for dr in (-1, 1) for dc in (-1, 1)}
     return (game.open - diagonals if skip_diagonals else None) or game.open
 
@@ -62,7 +65,7 @@ def heat(game, weight, allowed):
     for length, own in _ships_afloat(game):
         free = allowed | (own if game.rules.named_hits else hits)
         for ship in positions(length, game.rules):
-            if own <= ship <= free and (game.rules.touching or not around(ship) & game.hits):
+            if own <= ship <= free and not kept_clear(ship, game.rules) & game.hits:
                 for cell in ship - hits:
                     scores[cell] += weight ** min(len(ship & hits), 4)
     return scores

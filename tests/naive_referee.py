@@ -13,6 +13,12 @@ def around(cells):
     return {(r + dr, c + dc) for r, c in cells for dr, dc in steps} - set(cells)
 
 
+def kept_clear(cells, rules):
+    if rules.corners:
+        return {(r + dr, c + dc) for r, c in cells for dr, dc in SIDES} - set(cells)
+    return set() if rules.touching else around(cells)
+
+
 def positions(length, rules):
     found = set()
     for row, column in product(range(rules.height), range(rules.width)):
@@ -25,7 +31,7 @@ def positions(length, rules):
 
 def fits(ship, others, rules):
     taken = set().union(*others)
-    return not ship & (taken if rules.touching else taken | around(taken))
+    return not ship & (taken | kept_clear(taken, rules))
 
 
 def ordered_layouts(rules, placed=()):
@@ -51,12 +57,16 @@ class NaiveGame:
         self.afloat = list(rules.fleet)
         self.fired, self.hits, self.resolved, self.numbers = [], set(), set(), {}
         self.struck = {}
-        self.turns = 0
+        self.turns = self.wasted = 0
         self._goes_again = False
 
     @property
-    def over(self):
+    def finished(self):
         return self.hits == self._ship_cells
+
+    @property
+    def over(self):
+        return self.finished or len(self.fired) + self.wasted == self.rules.max_shots
 
     @property
     def unresolved(self):
@@ -65,9 +75,13 @@ class NaiveGame:
     def fire(self, cell):
         """What the referee says: the result, a number, a length, the ship's cells and its name."""
         rules = self.rules
+        self.turns += not self._goes_again
+        if rules.repeats and cell not in self.open:
+            self.wasted += 1
+            self._goes_again = False
+            return "wasted", None, None, None, None
         self.open.remove(cell)
         self.fired.append(cell)
-        self.turns += not self._goes_again
         self._goes_again = rules.shoot_again and cell in self._ship_cells
         if cell not in self._ship_cells:
             self._show_numbers([cell] * (rules.numbers != "none"))
@@ -80,7 +94,7 @@ class NaiveGame:
         if not ship <= self.hits or rules.sunk == "none":
             return "hit", None, len(ship) if rules.named_hits else None, None, name
         if rules.open_water:
-            opened = around(ship) & self.open
+            opened = kept_clear(ship, rules) & self.open
             self.open -= opened
             self._show_numbers(opened if rules.numbers == "opened" else [])
         length = None if rules.sunk == "bare" else len(ship)

@@ -69,7 +69,7 @@ def record(player: CompiledPlayer, seed: int, games: int, first: int = 0) -> tup
     """A built-in bot's fleets, shots and cells, as `luck_scores` takes them."""
     tables = player.tables
     fleets = draw_fleets(tables, seed, first, games)
-    log = np.zeros((games, tables.rules.cells), np.int16)
+    log = np.zeros((games, tables.rules.most_shots), np.int16)
     shots = player.play(seed, first, fleets, log).shots
     rows, columns = np.divmod(log, tables.grid.stride)
     return fleets, shots, rows * tables.rules.width + columns

@@ -80,7 +80,7 @@ def hardest_fleets(
     layouts = [checked_layout(tables.layout(fleet), rules) for fleet in fleets]
     each = final_games // len(layouts)
     played = (
-        Histogram.of(shots, sum(rules.fleet), rules.cells) for shots in games.on(fleets, each)
+        Histogram.of(shots, sum(rules.fleet), rules.most_shots) for shots in games.on(fleets, each)
     )
     # The intervals must hold together, since the highest mean is singled out.
     means = [replace(shots, any_bot=any_bot).estimate(len(layouts)) for shots in played]

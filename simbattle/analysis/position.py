@@ -42,11 +42,12 @@ class Position:
 
 
 def observations(view: View, rules: Rules) -> list[Shot]:
-    """Its shots, and then the numbers on the water that was opened."""
+    """Its shots that told something, and then the numbers on the water that was opened."""
     if rules.shape != view.rules.shape:
         raise InputError(f"the view is of a {view.rules.board} board, so leave out `board`.")
-    shot = {each.cell for each in view.history}
+    shots = [each for each in view.history if each.result != "wasted"]
+    shot = {each.cell for each in shots}
     opened = [
         cell for cell in starmap(Cell, np.argwhere(view.numbers >= 0).tolist()) if cell not in shot
     ]
-    return [*view.history, *(Shot(cell, "miss", int(view.numbers[cell])) for cell in opened)]
+    return [*shots, *(Shot(cell, "miss", int(view.numbers[cell])) for cell in opened)]

@@ -12,7 +12,8 @@ from simbattle.bots.registry import with_its_bot
 from simbattle.engine.game import Game
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError, counted
-from simbattle.game.cells import Cell, Layout
+from simbattle.game.cells import NO_CELL, Cell, Layout
+from simbattle.game.outcomes import Outcome
 from simbattle.game.view import View
 from simbattle.runs.execution.chunks import changed_bot
 from simbattle.runs.games import Games
@@ -55,6 +56,11 @@ class Recording:
     def shots(self) -> int:
         return len(self.cells)
 
+    @cached_property
+    def outcome(self) -> Outcome:
+        *_, game = self._stages()
+        return Outcome.FORFEITED if self.failure else game.outcome
+
     @property
     def turns(self) -> int | None:
         return None if self.failure else self.shots + self.run.setup.turns_less_shots()
@@ -70,7 +76,9 @@ class Recording:
         shots = counted(self.shots, "shot")
         if self.turns is None:
             return f"The bot failed after {shots}."
-        turns = f" and {counted(self.turns, 'turn')}" * self.run.rules.shoot_again
+        if self.outcome == Outcome.UNFINISHED:
+            return f"Unfinished at the limit of {shots}."
+        turns = f" and {counted(self.turns, 'turn')}" if self.run.rules.shoot_again else ""
         return f"Fleet sunk in {shots}{turns}."
 
     def to_dict(self) -> dict[str, Any]:
@@ -82,6 +90,7 @@ class Recording:
             "game": self.game,
             "shots": self.shots,
             "turns": self.turns,
+            "outcome": self.outcome.name.lower(),
             "fleet": [str(ship) for ship in self.layout],
             "moves": [str(shot) for shot in self.views[-1].history],
         }
@@ -103,14 +112,17 @@ def recorded(games: Games, index: int, play_again: bool = False) -> Recording:
             raise changed_bot(index, saved.shots[0], again.shots)
         return again
     layout = tables_for(run.rules).layout(run.setup.fleets_of(index, index + 1)[0])
-    return Recording(
-        run, index, layout, [Cell(*divmod(int(i), run.rules.width)) for i in saved.cells]
-    )
+    cells = [*map(Cell._make, np.ndindex(run.rules.shape)), NO_CELL]
+    return Recording(run, index, layout, [cells[place] for place in saved.cells])
 
 
 def shots_against(setup: Setup, layout: Layout, index: int) -> tuple[list[Cell], BotError | None]:
     """Where the bot fires, with this game's random stream; and any failure that cut it short."""
-    tables, log, failure = tables_for(setup.rules), np.zeros((1, setup.rules.cells), np.int16), None
+    tables, log, failure = (
+        tables_for(setup.rules),
+        np.zeros((1, setup.rules.most_shots), np.int16),
+        None,
+    )
     with closing(setup.bot.player(setup.rules)) as player:
         try:
             [shots] = player.play(setup.seed, index, tables.fleet(layout)[np.newaxis], log).shots

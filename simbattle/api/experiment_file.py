@@ -311,7 +311,7 @@ class _Reader:
             kind,
             table.adjust,
             statistic=statistic,
-            shots=None if shots is None else whole_number("shots", shots, 1, rules.cells),
+            shots=None if shots is None else whole_number("shots", shots, 1, rules.most_shots),
             sample=sample,
             tolerance=table.tolerance,
             basis=known_name("basis", table.basis, claims.BASES),

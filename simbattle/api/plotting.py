@@ -31,7 +31,7 @@ from simbattle.bots.registry import LEVELS
 from simbattle.bots.strategy import told_apart
 from simbattle.errors import InputError, counted, known_name, some_text
 from simbattle.files import as_path, digest
-from simbattle.game.rules import RULE_OPTIONS, rule_text
+from simbattle.game.rules import PRESETS, RULE_OPTIONS, rule_text
 from simbattle.readers.shot_tables import read_table, shot_counts
 from simbattle.reports.chart_files import save_chart
 from simbattle.reports.charts.chart import Chart
@@ -169,8 +169,10 @@ def _family(run: Run) -> tuple[str, str]:
 
 
 def _settings(run: Run) -> dict[str, Any]:
-    """The rule options, and those of a built-in bot."""
+    """The rule options, and those of a built-in bot, less what merely follows another option."""
     rules = {name: getattr(run.rules, name) for name in RULE_OPTIONS if name != "open_water"}
+    for name in ("touching", "max_shots"):
+        rules[name] = run.rules.overrides.get(name, getattr(PRESETS[run.rules.preset], name))
     options = rules | getattr(run.setup.bot, "options", {})
     return {k: v if type(v) in (int, float) else rule_text(v) for k, v in options.items()}
 

@@ -69,7 +69,7 @@ class RunResult(Result):
         import pandas as pd
 
         columns = traces.moves(self.summary.games)
-        results = pd.Categorical.from_codes(columns["result"], pd.Index(["miss", "hit", "sunk"]))
+        results = pd.Categorical.from_codes(columns["result"], pd.Index(traces.RESULTS))
         return pd.DataFrame(columns).assign(result=results)
 
     def _parts(self) -> list[Part]:

@@ -81,7 +81,7 @@ def tune(strategy: StrategyLike = "hard", **options: Unpack[TuneOptions]) -> Tun
     if against is not None:
         other = strategy_from(options, against, run.rules)
         rival = Run(replace(run.setup, bot=other.bot), other.label, run.games)
-    target = real_number("`target`", options["target"], 0, 1 if rival else run.rules.cells)
+    target = real_number("`target`", options["target"], 0, 1 if rival else run.rules.most_shots)
     if folder:
         check_writable(folder / "games.parquet")
     asked = summary_options_from(options)

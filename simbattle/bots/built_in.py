@@ -57,10 +57,7 @@ class BuiltIn:
         return replace(self, changes=frozenset(changes.items()) - {(option.name, option.default)})
 
     def check(self, rules: Rules) -> None:
-        if BOTS[self.name].perfect:  # the others play under any rules
-            from simbattle.exact.optimal import check_solvable
-
-            check_solvable(rules)
+        BOTS[self.name].check(self.options, rules)
 
     def player(self, rules: Rules) -> "CompiledPlayer":
         from simbattle.engine.players import CompiledPlayer

@@ -36,10 +36,10 @@ def coverage_of(coverage: Coverage, free: Bits, afloat: int) -> Lanes:
 
 
 @inlined
-def coverage_apart(coverage: Coverage, free: Bits, hits: Bits, afloat: int) -> Lanes:
+def coverage_apart(rules: Any, coverage: Coverage, free: Bits, hits: Bits, afloat: int) -> Lanes:
     """The same where ships can't touch: a position may cover `hits`, but not lie next to one."""
     step, usable, longest = stride(free), free | hits, _longest(coverage, afloat)
-    by_rows, by_columns = flanking(hits, 1, step), flanking(hits, step, 1)
+    by_rows, by_columns = flanking(rules, hits, 1, step), flanking(rules, hits, step, 1)
     find_starts(coverage, usable & ~by_rows, usable & ~by_columns, longest)
     hit_left, hit_above, hit_right, hit_below = later(hits, 1), later(hits, step), hits, hits
     for length in range(1, longest + 1):

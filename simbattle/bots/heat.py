@@ -51,6 +51,7 @@ class Heat(Struct):
         if weight > 1:  # each type is compiled apart, so nearly all weights share one
             dtype = np.promote_types(dtype, np.uint32)
         self.touching = rules.touching
+        self.corners = rules.corners
         self.named_hits = Fixed(rules.named_hits)
         self.infers_water = Fixed(not (rules.touching or rules.open_water))
         self.weight = weight
@@ -127,7 +128,7 @@ def unnamed_heat(heat: Heat, open_cells: Bits, hits: Bits, afloat: int) -> Lanes
     elif heat.touching or not hits:
         counts = keep(coverage_of(heat.coverage, open_cells | hits, afloat), open_cells)
     else:
-        counts = keep(coverage_apart(heat.coverage, open_cells, hits, afloat), open_cells)
+        counts = keep(coverage_apart(heat, heat.coverage, open_cells, hits, afloat), open_cells)
     store(heat.scores, widened_like(counts, heat.scores))
     if not heat.hits_add_nothing:
         _add_runs(heat, heat.across, open_cells, hits, afloat)
@@ -214,7 +215,7 @@ def _run_through(
     """The unbroken stretch of a line, through `cell`, on which a ship may lie; and its start."""
     blocked = ~(open_cells | hits)
     if not heat.touching:
-        blocked |= flanking(hits, direction.step, direction.crossing_step)
+        blocked |= flanking(heat, hits, direction.step, direction.crossing_step)
     before = direction.before[cell]
     obstacle = end(before & blocked)
     origin = obstacle - 1 + direction.step if obstacle else cell - count(before) * direction.step

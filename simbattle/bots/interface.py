@@ -27,6 +27,7 @@ class Player(Protocol):
     ) -> "Results":
         """A game against each fleet. A `log` gets a row of grid indexes for each game.
 
+        Its rows are `Rules.most_shots` long, and an index is negative for a shot at no cell.
         After a `BotError` the log holds that game's shots up to the one that failed.
         """
 

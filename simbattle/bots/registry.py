@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from simbattle.errors import InputError
+from simbattle.game.rules import Rules
 
 OptionValue = bool | int | float
 _SWITCH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
@@ -68,6 +69,8 @@ class Definition:
     options: tuple[Option, ...] = ()
     ignores: Callable[[dict[str, OptionValue]], set[str]] = lambda options: set()
     """What its code never reads, given its options."""
+    check: Callable[[dict[str, OptionValue], Rules], None] = lambda options, rules: None
+    """Raises `InputError` if it can't play with these options under these rules."""
     slow: bool = False
     perfect: bool = False
     bench_preset: str = _USUAL_BENCH_PRESET
@@ -77,10 +80,26 @@ def _ignored_by_random(options: dict[str, OptionValue]) -> set[str]:
     return {NAMES, NUMBERS} if options["skip_diagonals"] else {SINKINGS, NAMES, NUMBERS}
 
 
+def _check_random(options: dict[str, OptionValue], rules: Rules) -> None:
+    if options["memory"]:
+        return
+    if options["skip_diagonals"]:
+        raise InputError("random can't skip diagonals without its memory. Keep one of the options.")
+    if not rules.repeats:
+        raise InputError("random without its memory fires at closed cells. Set `repeats=True`.")
+
+
+def _check_optimal(_options: dict[str, OptionValue], rules: Rules) -> None:
+    from simbattle.exact.optimal import check_solvable
+
+    check_solvable(rules)
+
+
 ATTENTION = Option("attention", 1.0, "the chance that it thinks on a shot, or else fires as hunt")
 _CHECKERBOARD = Option("checkerboard", False, "search on every other cell")
 _WEIGHT = Option("weight", 50, "how much each hit multiplies a position's worth", 1, 1000)
 _SKIP_DIAGONALS = Option("skip_diagonals", False, "leave the cells diagonal to a hit until last")
+_MEMORY = Option("memory", True, "if false, fire at any cell, shot or not; that needs repeats")
 _READER_OPTIONS = (
     Option("fit", 1.0, "the worth of density beside the numbers", 0, 100, decimals=2),
     ATTENTION,
@@ -96,7 +115,9 @@ _EXPERT_OPTIONS = (
 )
 
 _DEFINITIONS = (
-    Definition("random", "any open cell", (_SKIP_DIAGONALS,), _ignored_by_random),
+    Definition(
+        "random", "any open cell", (_SKIP_DIAGONALS, _MEMORY), _ignored_by_random, _check_random
+    ),
     Definition(
         "stack",
         "every neighbour of every hit, ignoring sinkings",
@@ -138,7 +159,13 @@ _DEFINITIONS = (
         "mixes its play and distrusts random odds, so that no fleet is safe",
         ignores=lambda options: {NAMES},
     ),
-    Definition("optimal", "perfect play, on boards of up to 25 cells", slow=True, perfect=True),
+    Definition(
+        "optimal",
+        "perfect play, on boards of up to 25 cells",
+        check=_check_optimal,
+        slow=True,
+        perfect=True,
+    ),
 )
 BOTS = {bot.name: bot for bot in _DEFINITIONS}
 

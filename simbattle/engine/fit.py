@@ -23,7 +23,7 @@ def check_drawable(rules: Rules) -> None:
             return
         fits = drawn > 0 or _search_for_layout(tables)
     fleet = f"the fleet {rule_text(rules.fleet)}"
-    board = f"a {rules.board} board" + ("" if rules.touching else " without touching")
+    board = f"a {rules.board} board" + ("" if rules.touching else f" with {rules.spacing}")
     fixes = ["a larger board", "fewer or shorter ships"] + ([] if rules.touching else ["touching"])
     if fits is False:
         raise InputError(f"{fleet} can't fit on {board}. Try {', or '.join(fixes)}.")
@@ -38,7 +38,7 @@ def check_drawable(rules: Rules) -> None:
 def has_room(rules: Rules) -> bool:
     """False if lengths and areas alone show that the fleet can't fit."""
     # Ships that can't touch each own half a cell of margin all round.
-    margin = rules.margin
+    margin = rules.corner_margin
     needed = sum((length + margin) * (1 + margin) for length in rules.fleet)
     available = (rules.width + margin) * (rules.height + margin)
     return rules.fleet[0] <= max(rules.width, rules.height) and needed <= available

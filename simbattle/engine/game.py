@@ -1,6 +1,6 @@
 """One game, a shot at a time, with its board marked as people and users' bots see it."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -17,18 +17,21 @@ from simbattle.engine.referee import (
     sink,
     start_game,
     told_of_sinking,
+    waste,
 )
 from simbattle.engine.tables import Tables, tables_for
-from simbattle.errors import InputError
-from simbattle.game.cells import HIT, MISS, OPEN, OPENED, SUNK, Cell, Layout
+from simbattle.errors import ClosedCellError, InputError
+from simbattle.game.cells import HIT, MISS, NO_CELL, OPEN, OPENED, SUNK, Cell, Layout
 from simbattle.game.outcomes import Outcome
 from simbattle.game.rules import Rules
 from simbattle.game.view import Shot, View, marked_view
-from simbattle.jit.bits import Bits, first, only, rest, stride
+from simbattle.jit.bits import Bits, first, nothing, only, rest, stride
 from simbattle.jit.kernels import Kernel, inlined
 from simbattle.jit.structs import Struct
 
 _OPEN, _MISS, _OPENED, _HIT, _SUNK, _ZERO = map(ord, (OPEN, MISS, OPENED, HIT, SUNK, "0"))
+_ALLOW_REPEATS = "With `repeats=True` that is a wasted shot, and the game goes on."
+_LEAVE_WATER = "With `open_water=False` a sinking leaves the cells around the ship open."
 
 
 class CompiledGame(Struct):
@@ -52,9 +55,16 @@ def set_up(board: CompiledGame, fleet: Any) -> None:
 
 
 @inlined
-def is_open(board: CompiledGame, row: int, column: int) -> bool:
+def has_ended(board: CompiledGame) -> bool:
+    return is_over(board.rules, board.secret, board.knowledge)
+
+
+@inlined
+def may_fire(board: CompiledGame, row: int, column: int) -> bool:
     width, height = board.rules.width, board.rules.height
-    return 0 <= row < height and 0 <= column < width and board.marks[row * width + column] == _OPEN
+    if not (0 <= row < height and 0 <= column < width):
+        return False
+    return board.marks[row * width + column] == _OPEN or board.rules.repeats != 0
 
 
 @inlined
@@ -71,10 +81,13 @@ def place_of(board: CompiledGame, index: int) -> int:
 
 @inlined
 def take_shot(board: CompiledGame, row: int, column: int) -> Bits:
-    """Fire at an open cell and mark the board. Returns the other cells whose marks changed."""
+    """Fire where one `may_fire`, and mark the board. Returns the other cells that changed."""
     rules, secret, view = board.rules, board.secret, board.knowledge
     was_open, unresolved, numbered = view.open, view.unresolved, view.numbered
     index, place = index_of(board, row, column), row * rules.width + column
+    if board.marks[place] != _OPEN:
+        waste(view)
+        return nothing(was_open)
     target = only(was_open, index)
     if fire(rules, secret, view, target):
         sink(rules, secret, view)
@@ -96,11 +109,18 @@ def _mark(view: Knowledge, cell: Bits, water: int) -> int:
     return _ZERO + view.numbers[first(cell)] if view.numbered & cell else water
 
 
-def refusal(rules: Rules, cell: Cell, fired: Container[Cell]) -> str:
-    """Why a cell that isn't open can't be fired at."""
+def refusal(rules: Rules, layout: Layout, fired: set[Cell], cell: Cell) -> InputError:
+    """Why a cell that isn't open can't be fired at, and the setting that would allow it."""
+    if cell is NO_CELL:
+        return InputError(f"no cell was named. {_ALLOW_REPEATS}")
     if not (0 <= cell.row < rules.height and 0 <= cell.column < rules.width):
-        return f"{tuple(cell)} is off the {rules.board} board."
-    return f"{cell} is closed: it {'was shot' if cell in fired else 'is known water'}."
+        return InputError(f"{tuple(cell)} is off the {rules.board} board.")
+    if cell in fired:
+        return ClosedCellError(f"{cell} is closed: it was shot.", _ALLOW_REPEATS)
+    sunk = (ship for ship in layout if fired.issuperset(ship.cells))
+    by_sinking = rules.open_water and any(cell in rules.blocked_by(ship) for ship in sunk)
+    fix = _LEAVE_WATER if by_sinking else _ALLOW_REPEATS
+    return ClosedCellError(f"{cell} is closed: it is known water.", fix)
 
 
 class Game:
@@ -143,12 +163,14 @@ class Game:
         return marked_view(self.rules, bytes(self.marks), self.history, self.afloat)
 
     def fire(self, cell: tuple[int, int]) -> Shot:
-        """Take a shot. One off the board or at a closed cell is refused and changes nothing."""
+        """Take a shot. One that the rules don't allow is refused and changes nothing."""
+        if self.over:
+            raise InputError("the game is over.")
         row, column = cell
         rules, width = self.rules, self.rules.width
         place = row * width + column
         if not (0 <= row < rules.height and 0 <= column < width and self.marks[place] == _OPEN):
-            raise InputError(refusal(rules, Cell(*cell), [shot.cell for shot in self.history]))
+            return self._waste(NO_CELL if cell is NO_CELL else Cell(row, column))
         sunk_ship, struck, afloat, self.over = self._step(self._board, row, column)
         position = None
         if sunk_ship:
@@ -156,6 +178,15 @@ class Game:
             self.afloat = tuple(each for ship, each in enumerate(rules.fleet) if afloat >> ship & 1)
         shot = self._shot_from(place, self.marks[place], struck, position)
         self.history += (shot,)
+        return shot
+
+    def _waste(self, cell: Cell) -> Shot:
+        rules = self.rules
+        is_on_board = 0 <= cell.row < rules.height and 0 <= cell.column < rules.width
+        if not (rules.repeats and (is_on_board or cell is NO_CELL)):
+            raise refusal(rules, self.layout, {shot.cell for shot in self.history}, cell)
+        self.over = self._step(self._board, *NO_CELL)[-1]
+        self.history += (shot := Shot(cell, "wasted"),)
         return shot
 
 
@@ -188,9 +219,12 @@ def _start(board: CompiledGame, fleet: Any) -> None:
 
 @Kernel
 def _step(board: CompiledGame, row: int, column: int) -> tuple[int, int, int, bool]:
-    """Returns the ship that sank, from 1; a hit's name; the view's `afloat`; and `is_over`."""
+    """Returns the ship that sank, from 1; a hit's name; the view's `afloat`; and `has_ended`."""
+    if row < 0:
+        waste(board.knowledge)
+        return 0, UNTOLD, board.knowledge.afloat, has_ended(board)
     index, ships_left = index_of(board, row, column), board.secret.ships_left
     take_shot(board, row, column)
     sunk_ship = board.secret.ship_at[index] if board.secret.ships_left < ships_left else 0
     struck = board.struck[place_of(board, index)]
-    return sunk_ship, struck, board.knowledge.afloat, is_over(board.secret)
+    return sunk_ship, struck, board.knowledge.afloat, has_ended(board)

@@ -19,21 +19,23 @@ def beside(cells: Bits) -> Bits:
 
 
 @inlined
-def flanking(cells: Bits, along: int, across: int) -> Bits:
-    """The cells that touch `cells`, corners included, from the two neighbouring lines."""
-    return sideways(cells | sideways(cells, along), across)
+def around(cells: Bits) -> Bits:
+    """The cells that share a side or a corner with one of `cells`."""
+    return sideways(cells, 1) | sideways(cells | sideways(cells, 1), stride(cells))
 
 
 @inlined
-def around(cells: Bits) -> Bits:
-    """The cells that share a side or a corner with one of `cells`."""
-    return sideways(cells, 1) | flanking(cells, 1, stride(cells))
+def flanking(rules: Any, cells: Bits, along: int, across: int) -> Bits:
+    """Where ships can't touch: what these ship cells keep clear in the two neighbouring lines."""
+    return sideways(cells if rules.corners else cells | sideways(cells, along), across)
 
 
 @inlined
 def kept_clear(rules: Any, cells: Bits) -> Bits:
     """Where no other ship may lie, besides on these ship cells: `Rules.blocked_by`, for any cells.
 
-    `rules` is any struct that has the rules' `touching`.
+    `rules` is any struct that has the rules' `touching` and `corners`.
     """
-    return nothing(cells) if rules.touching else around(cells)
+    if rules.touching:
+        return nothing(cells)
+    return sideways(cells, 1) | flanking(rules, cells, 1, stride(cells))

@@ -34,8 +34,9 @@ class Knowledge(Struct):
         # A bit per ship of the rules that may be afloat. Of equal ships, the first goes first,
         # unless hits are named.
         self.afloat = 0
-        self.shots = 0
-        self.fired = np.zeros(grid.size, np.int16)  # the cell of each shot
+        self.shots = 0  # but for those wasted, which tell nothing
+        self.wasted = 0
+        self.fired = np.zeros(grid.size, np.int16)  # the cell of each of `shots`
         self.sinking_count = 0
         self.sinkings = Sinkings(grid)
         # Where hits are named: those on each ship, and those on a ship of each length.
@@ -50,12 +51,17 @@ def forget(rules: CompiledRules, view: Knowledge) -> None:
     view.open = rules.board
     view.hits = view.unresolved = view.beside_sunk = view.numbered = empty
     view.afloat = (1 << rules.ships) - 1
-    view.shots = view.sinking_count = 0
+    view.shots = view.wasted = view.sinking_count = 0
     if rules.shows_numbers:
         store(view.numbers, ones(empty))
     if rules.named_hits:
         for ship in range(rules.ships):
             view.hits_on[ship] = view.hits_on_length[rules.lengths[ship]] = empty
+
+
+@inlined
+def shots_taken(view: Knowledge) -> int:
+    return view.shots + view.wasted
 
 
 @inlined
@@ -119,7 +125,7 @@ def note_loss(view: Any, ships: Any) -> None:
 
 
 @inlined
-def note_resolved(rules: CompiledRules, view: Any, resolved: Bits) -> Bits:
+def note_resolved(rules: Any, view: Any, resolved: Bits) -> Bits:
     """These hits are a sunk ship's. Returns the water opened."""
     view.unresolved &= ~resolved
     if rules.touching:

@@ -28,7 +28,7 @@ _SUNK, _TARGET, _HITS, _SPARES = range(4)
 # With any other setting changed, such as `zeros_open`, games are played by the referee itself.
 _FOLLOWED = (
     *("board", "fleet", "touching", "sunk", "numbers", "shoot_again", "placement"),
-    *("named_hits", "open_water"),
+    *("named_hits", "open_water", "corners", "repeats", "max_shots"),
 )
 
 
@@ -72,6 +72,10 @@ class LockstepGames(Struct):
         self.notes_order = Fixed(bot.reads_order)
         self.notes_sinkings = Fixed(bot.reads_sinkings or rules.open_water)
         self.may_doubt = Fixed(may_doubt)
+        # What `note_resolved` reads of the rules. A test of `corners` would slow every shot.
+        self.touching = rules.touching
+        self.corners = Fixed(rules.corners)
+        self.open_water = rules.open_water
         self.keys = ONE_WORD.bits_array(1, lanes)
         self.covers = grid.bits_array(len(rules.fleet), lanes)
         self.afloat = grid.bits_array(1, lanes)  # the cells of the ships not yet noted as sunk
@@ -88,11 +92,14 @@ class LockstepPlayer:
         lanes = lanes_for(tables.grid)
         games, view = LockstepGames(tables, lanes, bot), LockstepView(tables.grid, lanes)
         self._structs = tables.struct, games, view, state
-        self._kernel = _kernel(name, bot.targets)
+        self._kernel, self._rules = _kernel(name, bot.targets), tables.rules
 
     def play(self, seed: int, first_game: int, fleets: NDArray, results: Results) -> None:
         self._kernel(*self._structs, seed, first_game, fleets, results.shots)
         results.outcomes.fill(Outcome.FINISHED)  # a lane is freed only when its fleet is sunk
+        if self._rules.cuts_games_short:  # no bot plays otherwise for that
+            results.outcomes[results.shots > self._rules.most_shots] = Outcome.UNFINISHED
+            results.shots.clip(max=self._rules.most_shots, out=results.shots)
 
 
 @cache
@@ -179,7 +186,7 @@ def _fire(rules: CompiledRules, games: LockstepGames, view: LockstepView, target
     note_loss(view, alike)
     if games.may_doubt:
         sunk = _accounted_for(rules, games, sunk, target, view.unresolved)
-    note_resolved(rules, view, sunk)
+    note_resolved(games, view, sunk)
 
 
 @inlined

@@ -8,16 +8,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.engine.knowledge import Knowledge
+from simbattle.engine.knowledge import Knowledge, shots_taken
 from simbattle.engine.lockstep import InLockstep, LockstepPlayer
-from simbattle.engine.referee import Secret, fire, is_over, outcome_of, sink, start_game
+from simbattle.engine.referee import (
+    Secret,
+    fire,
+    is_over,
+    outcome_of,
+    sink,
+    start_game,
+    waste,
+)
 from simbattle.engine.tables import CompiledRules, Tables
 from simbattle.game.outcomes import Results
-from simbattle.jit.bits import Bits, first, size
+from simbattle.jit.bits import Bits, first
 from simbattle.jit.grid import Grid
 from simbattle.jit.kernels import Kernel, inlined
 from simbattle.jit.streams import BOT_STREAM, RandomBits, draw, pick, shot_bits, stream_key
-from simbattle.jit.structs import Struct, local
+from simbattle.jit.structs import Fixed, Struct, local
 
 Targets = Callable[[CompiledRules, Knowledge, Any, RandomBits], Bits]
 Begin = Callable[[Any, RandomBits], None]
@@ -37,7 +45,8 @@ class Policy:
 
     targets: Targets
     """Compiled: from the rules, the view, its own state and this shot's random bits, the open cells
-    that it likes best. The loop picks among them with the low half of those bits."""
+    that it likes best. The loop picks among them with the low half of those bits. Only under
+    `repeats` may any be closed."""
     state: Callable[..., Struct] = lambda tables: Struct(tables.grid)
     """Makes that state, from the tables and the bot's options."""
     watch_scores: Callable[[Any], NDArray] | None = None
@@ -54,6 +63,15 @@ class Favourites(Struct):
         super().__init__(grid)
 
 
+class Record(Struct):
+    """The cell of each shot in the game in hand, wasted or not."""
+
+    def __init__(self, tables: Tables) -> None:
+        self.cells = np.zeros(tables.rules.most_shots, np.int16)
+        self.repeats = Fixed(tables.rules.repeats)  # so that other rules pay nothing for it
+        super().__init__(tables.grid)
+
+
 class CompiledPlayer:
     """A bot made ready for some rules. Not for use by two threads at once."""
 
@@ -66,16 +84,17 @@ class CompiledPlayer:
         if (bot := policy.in_lockstep(self.state)) and bot.suits(tables.rules):
             self.lockstep = LockstepPlayer(tables, name, bot, self.state)
         self._secret, self._view = Secret(tables.grid), Knowledge(tables.grid)
+        self._record = Record(tables)
 
     def play(
         self, seed: int, first_game: int, fleets: NDArray[np.int32], log: NDArray | None = None
     ) -> Results:
-        """A game against each fleet. A `log` gets a row of grid indexes per game."""
+        """A game against each fleet. A `log` gets a row of grid indexes for each game."""
         results = Results.blank(len(fleets))
         if self.lockstep and log is None:
             self.lockstep.play(seed, first_game, fleets, results)
             return results
-        structs = self.tables.struct, self._secret, self._view, self.state
+        structs = self.tables.struct, self._secret, self._view, self._record, self.state
         arrays = results.shots, results.outcomes, _NO_LOG if log is None else log
         self._play(*structs, seed, first_game, fleets, *arrays)
         return results
@@ -97,6 +116,7 @@ def _kernels(name: str, targets: Targets, begin: Begin) -> tuple[Kernel, Kernel]
         rules: CompiledRules,
         shared_secret: Secret,
         shared_view: Knowledge,
+        shared_record: Record,
         state: Struct,
         seed: int,
         first_game: int,
@@ -105,25 +125,28 @@ def _kernels(name: str, targets: Targets, begin: Begin) -> tuple[Kernel, Kernel]
         outcomes: Any,
         log: Any,
     ) -> None:
-        secret, view = local(shared_secret), local(shared_view)
+        secret, view, record = local(shared_secret), local(shared_view), local(shared_record)
         for row in range(len(fleets)):
             start_game(rules, secret, view, fleets[row])
             key = stream_key(seed, first_game + row, BOT_STREAM)
             begin(state, draw(key, _GAME_BITS))
-            while not is_over(secret):
+            while not is_over(rules, secret, view):
                 # A loop of its own between sinkings keeps the few hot values in registers.
-                while True:
-                    if view.shots == size(view.open):
-                        raise RuntimeError("a built-in bot fired at a closed cell")
-                    random_bits = shot_bits(key, view.shots)
+                for shot in range(shots_taken(view), rules.most_shots):
+                    random_bits = shot_bits(key, shot)
                     target = pick(targets(rules, view, state, random_bits), random_bits)
-                    if fire(rules, secret, view, target):
+                    record.cells[shot] = first(target)
+                    if record.repeats and not target & view.open:
+                        waste(view)
+                    elif fire(rules, secret, view, target):
+                        sink(rules, secret, view)
                         break
-                sink(rules, secret, view)
-            shots[row], outcomes[row] = view.shots, outcome_of(secret)
+            if secret.ships_left and view.shots == rules.width * rules.height:
+                raise RuntimeError("a built-in bot fired at a closed cell")
+            shots[row], outcomes[row] = shots_taken(view), outcome_of(secret)
             if len(log):
-                for shot in range(view.shots):
-                    log[row, shot] = view.fired[shot]
+                for shot in range(shots[row]):
+                    log[row, shot] = record.cells[shot]
 
     def think(
         rules: CompiledRules,
@@ -135,7 +158,7 @@ def _kernels(name: str, targets: Targets, begin: Begin) -> tuple[Kernel, Kernel]
     ) -> int:
         key = stream_key(seed, game, BOT_STREAM)
         begin(state, draw(key, _GAME_BITS))
-        random_bits = shot_bits(key, view.shots)
+        random_bits = shot_bits(key, shots_taken(view))
         favourites.cells = targets(rules, view, state, random_bits)
         return first(pick(favourites.cells, random_bits))
 

@@ -12,6 +12,7 @@ from simbattle.engine.knowledge import (
     note_numbers,
     note_shot,
     note_sinking,
+    shots_taken,
 )
 from simbattle.engine.tables import CompiledRules
 from simbattle.game.outcomes import Outcome
@@ -58,8 +59,8 @@ def start_game(rules: CompiledRules, secret: Secret, view: Knowledge, fleet: Any
 
 
 @inlined
-def is_over(secret: Secret) -> bool:
-    return not secret.ships_left
+def is_over(rules: CompiledRules, secret: Secret, view: Knowledge) -> bool:
+    return not secret.ships_left or shots_taken(view) >= rules.most_shots
 
 
 @inlined
@@ -78,6 +79,12 @@ def fire(rules: CompiledRules, secret: Secret, view: Knowledge, target: Bits) ->
     if rules.named_hits and ship:
         note_name(view, target, rules.lengths[ship - 1], name_of(rules, secret, view, ship))
     return not (secret.covers[ship] & view.open)
+
+
+@inlined
+def waste(view: Knowledge) -> None:
+    """Under `repeats`: take a shot at a closed cell, or at none."""
+    view.wasted += 1
 
 
 @inlined

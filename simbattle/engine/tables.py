@@ -37,8 +37,11 @@ class CompiledRules(Struct):
         self.width = rules.width
         self.height = rules.height
         self.touching = rules.touching
+        self.corners = rules.corners
         self.margin = rules.margin
         self.placement = PLACEMENTS.index(rules.placement)
+        self.repeats = rules.repeats
+        self.most_shots = rules.most_shots
 
         # What the referee tells.
         self.named_hits = rules.named_hits

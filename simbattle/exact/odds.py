@@ -71,8 +71,7 @@ def layout_tables(rules: Rules, placement: str) -> Tables:
 
 def fleet_on_board(rules: Rules) -> str:
     """The rules that decide which layouts are legal, in words."""
-    touching = "touching allowed" if rules.touching else "no touching"
-    return f"the fleet {rule_text(rules.fleet)} ({rules.board} board, {touching})"
+    return f"the fleet {rule_text(rules.fleet)} ({rules.board} board, {rules.spacing})"
 
 
 def _likeliest(scores: NDArray, observations: Sequence[Shot]) -> Cell | None:

@@ -87,7 +87,7 @@ def _column(values: Iterable[int | None]) -> np.ndarray:
 
 
 def view_of(tables: Tables, shots: Sequence[Shot]) -> Knowledge:
-    """The shots needn't fit any layout, but their ships must be in the fleet."""
+    """The shots needn't fit any layout, but their ships must be in the fleet, and none wasted."""
     view = Knowledge(tables.grid)
     _note_all(tables.struct, view, CompiledShots(tables, shots))
     return view

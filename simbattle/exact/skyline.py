@@ -31,13 +31,14 @@ class _Sweep(NamedTuple):
 
     width: int
     height: int
-    margin: int  # the water that a ship keeps around itself: 0 or 1
+    margin: int  # the water that a ship keeps along its sides and at its ends: 0 or 1
+    corner_margin: int  # and at its corners
     depth_bits: int
     lengths: np.ndarray
     # [length's number, remainder] -> remainder, or -1 if none is left. The last row lays nothing.
     after_laying: np.ndarray
     lengths_left: np.ndarray  # [remainder] -> a bit for each length's number
-    area_needed: np.ndarray  # [remainder] -> cells, each ship with its margin on two sides
+    area_needed: np.ndarray  # [remainder] -> cells, each ship with its corner margin on two sides
 
 
 class _Ring(NamedTuple):
@@ -86,7 +87,7 @@ def _upper_bound(rules: Rules) -> int:
 
 def _prepare(rules: Rules) -> _Sweep | None:
     width, height = sorted((rules.width, rules.height))
-    margin = rules.margin
+    margin, corner_margin = rules.margin, rules.corner_margin
     lengths, ships = np.unique(rules.fleet, return_counts=True)
     depth_bits = min(height, rules.fleet[0] + margin).bit_length()
     remainders = np.arange(min(prod(int(count) + 1 for count in ships), _MAX_REMAINDERS))
@@ -98,11 +99,12 @@ def _prepare(rules: Rules) -> _Sweep | None:
         width,
         height,
         margin,
+        corner_margin,
         depth_bits,
         lengths,
         after_laying=np.vstack([np.where(left > 0, remainders - strides, -1), remainders]),
         lengths_left=(1 << np.arange(len(lengths))) @ (left > 0),
-        area_needed=(lengths + margin) * (1 + margin) @ left,
+        area_needed=(lengths + corner_margin) * (1 + corner_margin) @ left,
     )
 
 
@@ -157,7 +159,7 @@ def _merge(
     The first moves are replaced by a row for each skyline, ending in a bit for each length left.
     Returns their number, the ring's new end, the layouts completed, and whether a sum wrapped.
     """
-    width, height, margin, bits, _, after_laying, lengths_left, area_needed = sweep
+    width, height, _, corner_margin, bits, _, after_laying, lengths_left, area_needed = sweep
     remainders, counts, sums = ring
     skylines, sums[0], wrapped = 0, 0, False
     for move in range(len(moves)):
@@ -171,7 +173,7 @@ def _merge(
                 sums[np.uint64(left)] = total
         if move + 1 < len(moves) and moves[move + 1, _SKYLINE] == skyline:
             continue
-        area = _free_area(skyline, width, height - cell // width, margin, bits)
+        area = _free_area(skyline, width, height - cell // width, corner_margin, bits)
         start, any_left = written, 0
         for left in range(1, len(sums)):
             if sums[left] and area_needed[left] <= area:
@@ -190,7 +192,7 @@ def _merge(
 def _branch(
     sweep: _Sweep, cell: int, merged: np.ndarray, moves: np.ndarray, distances: np.ndarray
 ) -> int:
-    width, height, margin, bits, lengths = sweep[:5]
+    width, height, margin, corner_margin, bits, lengths = sweep[:6]
     row, column = divmod(cell, width)
     made = 0
     for index in range(len(merged)):
@@ -208,7 +210,10 @@ def _branch(
                 if not fits or not any_left >> laid & 1 or (upright and down == 1):
                     continue
                 first, last = max(0, column - margin), min(width, column + across + margin)
-                raised = _raise(skyline, first, last, min(down + margin, height - row), bits)
+                raised = _raise(skyline, first, last, min(down + corner_margin, height - row), bits)
+                if margin > corner_margin:
+                    depth = min(down + margin, height - row)
+                    raised = _raise(raised, column, column + across, depth, bits)
             distances[made], raised = _next_free_cell(raised, column, width, bits)
             _write(moves, made, raised, start, stop, laid)
             made += 1

@@ -32,7 +32,11 @@ class Cell(NamedTuple):
     column: int
 
     def __str__(self) -> str:
-        return f"{COLUMN_LETTERS[self.column]}{self.row + 1}"
+        return "pass" if self is NO_CELL else f"{COLUMN_LETTERS[self.column]}{self.row + 1}"
+
+
+NO_CELL = Cell(-1, -1)
+"""Where a wasted shot went if the bot named no cell. Test for it with `is`."""
 
 
 class Ship(NamedTuple):

@@ -22,7 +22,8 @@ def check_spot(ship: Ship, others: Iterable[Ship], rules: Rules) -> None:
         if ship.gap(other) == 0:
             raise InputError(f"{ship} overlaps {other}.")
         if ship.gap(other) == 1 and set(ship.cells).intersection(rules.blocked_by(other)):
-            raise InputError(f"{ship} touches {other}, and ships can't touch, even at a corner.")
+            rule = "may meet only at a corner" if rules.corners else "can't touch, even at a corner"
+            raise InputError(f"{ship} touches {other}, and ships {rule}.")
 
 
 def checked_layout(ships: Iterable[Ship], rules: Rules) -> Layout:

@@ -10,6 +10,9 @@ from simbattle.game.cells import Cell, Ship
 
 MAX_SIDE = 26
 MAX_SHIPS = 32
+MAX_SHOTS = 20_000
+"""The highest `max_shots`. Numbers of shots are kept as int16."""
+_SHOTS_PER_CELL = 20  # the usual limit under repeats
 SUNK = ("outline", "length", "bare", "none")
 NUMBERS = ("none", "misses", "opened")
 PLACEMENTS = ("sequential", "uniform", "edges", "clustered", "spread", "shortest-first")
@@ -17,7 +20,7 @@ DEFAULT_PRESET = "sea-battle"
 DEFAULT_GAMES = 20_000
 RULE_OPTIONS = (
     *("board", "fleet", "touching", "sunk", "numbers", "shoot_again", "placement"),
-    *("named_hits", "open_water", "zeros_open"),
+    *("named_hits", "open_water", "zeros_open", "corners", "repeats", "max_shots"),
 )
 
 
@@ -32,6 +35,8 @@ _USUAL: dict[str, Any] = {
     "placement": "sequential",
     "named_hits": False,
     "zeros_open": False,
+    "corners": False,
+    "repeats": False,
 }
 _TEN_SHIPS = (4, 3, 3, 2, 2, 2, 1, 1, 1, 1)
 _PRESET_SETTINGS: dict[str, dict[str, Any]] = {
@@ -80,10 +85,17 @@ class Rules:
     open_water: bool = _AS_PRESET
     """On wherever it can be, unless it is switched off."""
     zeros_open: bool = _AS_PRESET
+    corners: bool = _AS_PRESET
+    """Ships may meet at a corner, but not along a side. It replaces the preset's `touching`."""
+    repeats: bool = _AS_PRESET
+    """A shot at a closed cell is allowed, and wasted."""
+    max_shots: int | None = _AS_PRESET
+    """A game ends there, unfinished. Unless it is given, there is a limit only under `repeats`."""
 
     def __post_init__(self) -> None:
         preset = known_name("rule set", self.preset, _PRESET_SETTINGS)
-        for name, value in (_USUAL | _PRESET_SETTINGS[preset]).items():
+        apart = {"touching": False} if self.corners else {}
+        for name, value in (_USUAL | _PRESET_SETTINGS[preset] | apart).items():
             if getattr(self, name) is _AS_PRESET:
                 object.__setattr__(self, name, value)
         fleet = _parse_fleet(self.fleet)
@@ -99,6 +111,8 @@ class Rules:
             "shoot_again": switch("shoot_again", self.shoot_again),
             "named_hits": switch("named_hits", self.named_hits),
             "zeros_open": switch("zeros_open", self.zeros_open),
+            "corners": switch("corners", self.corners),
+            "repeats": switch("repeats", self.repeats),
             "sunk": known_name("sunk setting", self.sunk, SUNK),
             "numbers": known_name("numbers setting", self.numbers, NUMBERS),
             "placement": known_name("placement", self.placement, PLACEMENTS),
@@ -109,13 +123,33 @@ class Rules:
             object.__setattr__(self, "open_water", self._can_open_water)
         else:
             object.__setattr__(self, "open_water", switch("open_water", self.open_water))
-        self._check_what_is_told()
+        object.__setattr__(self, "max_shots", self._checked_limit())
+        self._check_contradictions()
 
     @property
     def _can_open_water(self) -> bool:
         return self.shows_length and not self.touching
 
-    def _check_what_is_told(self) -> None:
+    @property
+    def _usual_limit(self) -> int | None:
+        return _SHOTS_PER_CELL * self.cells if self.repeats else None
+
+    def _checked_limit(self) -> int | None:
+        if self.max_shots is _AS_PRESET:
+            return self._usual_limit
+        limit = whole_number("`max_shots`", self.max_shots, 1, MAX_SHOTS)
+        if limit < sum(self.fleet):
+            raise InputError(
+                f"`max_shots` is {limit}, but the fleet has {sum(self.fleet)} cells, so no game "
+                "could be finished. Allow at least that many shots."
+            )
+        return limit
+
+    def _check_contradictions(self) -> None:
+        if self.corners and self.touching:
+            raise InputError(
+                "`corners` lets ships meet only at a corner, and `touching` anywhere. Keep one."
+            )
         if self.open_water and self.touching:
             raise InputError(
                 "`open_water` opens the cells around a sunk ship, but ships may touch, so those "
@@ -135,15 +169,32 @@ class Rules:
 
     @property
     def margin(self) -> int:
-        """How many cells of water a ship keeps all round itself."""
+        """How many cells of water a ship keeps along its sides and at its ends."""
         return 0 if self.touching else 1
+
+    @property
+    def corner_margin(self) -> int:
+        """How many it keeps all round itself, at its corners too."""
+        return 0 if self.corners else self.margin
 
     def blocked_by(self, ship: Ship) -> list[Cell]:
         """The cells that a ship keeps the others off, its own included."""
         (top, left), (bottom, right), margin = ship.first, ship.last, self.margin
         rows = range(max(top - margin, 0), min(bottom + margin + 1, self.height))
         columns = range(max(left - margin, 0), min(right + margin + 1, self.width))
-        return [Cell(row, column) for row in rows for column in columns]
+        return [
+            Cell(row, column)
+            for row in rows
+            for column in columns
+            if not self.corners or top <= row <= bottom or left <= column <= right
+        ]
+
+    @property
+    def spacing(self) -> str:
+        """How close ships may lie, in words."""
+        if self.corners:
+            return "touching only at corners"
+        return "touching allowed" if self.touching else "no touching"
 
     # What the referee tells, together with `named_hits`, `open_water` and `zeros_open`.
 
@@ -188,6 +239,17 @@ class Rules:
         return self.width * self.height
 
     @property
+    def most_shots(self) -> int:
+        """The most that a game can take, and what one that isn't finished counts as."""
+        limit = self.max_shots or self.cells
+        return limit if self.repeats else min(limit, self.cells)
+
+    @property
+    def cuts_games_short(self) -> bool:
+        """Whether the limit can end the game of a player who wastes no shot."""
+        return self.most_shots < self.cells
+
+    @property
     def ship_names(self) -> tuple[str, ...]:
         """In the fleet's order; none if the preset has none, or if its fleet was changed."""
         return () if "fleet" in self.overrides else _SHIP_NAMES.get(self.preset, ())
@@ -201,7 +263,8 @@ class Rules:
     def overrides(self) -> dict[str, Any]:
         """The rule options that differ from the preset's."""
         usual = {option: getattr(PRESETS[self.preset], option) for option in RULE_OPTIONS}
-        usual["open_water"] = self._can_open_water
+        usual["touching"] &= not self.corners
+        usual["open_water"], usual["max_shots"] = self._can_open_water, self._usual_limit
         return {name: getattr(self, name) for name in usual if getattr(self, name) != usual[name]}
 
     @property
@@ -228,13 +291,15 @@ def make_rules(base: str | Rules = DEFAULT_PRESET, **overrides: Any) -> Rules:
     }
     if "board" in changes:
         changes["width"], changes["height"] = _parse_board(changes.pop("board"))
-    if "open_water" not in rules.overrides:
-        changes.setdefault("open_water", _AS_PRESET)  # it goes on following the other settings
+    for name in {"touching", "open_water", "max_shots"}.difference(rules.overrides):
+        changes.setdefault(name, _AS_PRESET)  # it goes on following the other settings
     return replace(rules, **changes)
 
 
 def rule_text(value: object) -> str:
     """A rule option's value as it is shown to people."""
+    if value is None:
+        return "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
     return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)

@@ -25,7 +25,7 @@ BY_MARK = {name: read(np.arange(256, dtype=np.uint8)) for name, read in ARRAYS.i
 
 
 class Shot(NamedTuple):
-    """A shot and what the referee said: `result` is `miss`, `hit` or `sunk`."""
+    """A shot and what the referee said: `result` is `miss`, `hit`, `sunk` or `wasted`."""
 
     cell: Cell
     result: str
@@ -47,7 +47,7 @@ class Shot(NamedTuple):
 
     @property
     def is_hit(self) -> bool:
-        return self.result != "miss"
+        return self.result in ("hit", "sunk")
 
 
 def last_ship(rules: Rules, history: tuple[Shot, ...]) -> int | None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from simbattle.game.cells import Cell
+from simbattle.game.cells import NO_CELL, Cell
 
 ALIGNMENT = 256  # bytes; LLVM expects a vector to start at a multiple of its size
 
@@ -42,7 +42,7 @@ class Grid:
         return cell.row * self.stride + cell.column
 
     def cell(self, index: int) -> Cell:
-        return Cell(*divmod(int(index), self.stride))
+        return NO_CELL if index < 0 else Cell(*divmod(int(index), self.stride))
 
     def bits(self, cells: Iterable[Cell] = ()) -> Any:
         mask = sum(1 << self.index(cell) for cell in set(cells))

@@ -13,7 +13,8 @@ from simbattle.game.outcomes import Failure, Outcome
 class Batch(NamedTuple):
     shots: NDArray[np.int16]
     cells: NDArray[np.uint16] | None = None
-    """Where each shot of each game went, end to end, as row × width + column; if that was kept."""
+    """Where each shot of each game went, end to end, as row × width + column; if that was kept.
+    A shot at no cell has the number of cells."""
     outcomes: NDArray[np.uint8] | None = None
     """Each game's `Outcome`. It may be left out if they all finished."""
     failures: tuple[Failure, ...] = ()

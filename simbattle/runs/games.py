@@ -37,7 +37,7 @@ class Log(NamedTuple):
     fleets: NDArray[np.int32]
     shots: NDArray[np.int16]
     cells: NDArray[np.int16]
-    """Row × width + column of each shot, and -1 after the last."""
+    """Each shot as a `Batch` has it, and -1 after the last, up to the longest of these games."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +109,8 @@ class Games:
             for kept in regrouped(self.batches(True, start), _LOG_BLOCK, _LOG_BLOCK):
                 stop = start + kept.games
                 fired = player.play_again(setup, start, kept) if kept.cells is None else kept.cells
-                cells = np.full((kept.games, setup.rules.cells), -1, np.int16)
-                cells[np.arange(setup.rules.cells) < kept.shots[:, np.newaxis]] = fired
+                longest = kept.shots.max(initial=1)
+                cells = np.full((kept.games, longest), -1, np.int16)
+                cells[np.arange(longest) < kept.shots[:, np.newaxis]] = fired
                 yield Log(setup.fleets_of(start, stop), kept.shots, cells)
                 start = stop

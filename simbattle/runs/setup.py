@@ -116,10 +116,13 @@ class Setup:
     @property
     def shot_range(self) -> tuple[int, int]:
         """The fewest and the most shots that a game can take."""
-        return sum(self.rules.fleet), self.rules.cells
+        return sum(self.rules.fleet), self.rules.most_shots
 
     def turns_less_shots(self) -> int:
-        """With shooting again the turns are the misses plus one; the hits are always as many."""
+        """With shooting again, a game has a turn for each shot that didn't hit, and one more.
+
+        One that isn't finished counts as the longest finished game, in turns as in shots.
+        """
         return 1 - sum(self.rules.fleet) if self.rules.shoot_again else 0
 
     def check_fleets(self) -> None:

@@ -20,16 +20,16 @@ def against_the_bots(match: Match) -> Table:
     ship_cells = [tables.grid.index(cell) for ship in match.enemy_fleet for cell in ship.cells]
     taken = len(view.history)
     shots_heading, hits_heading = "shots to sink it", f"hits by shot {taken}"
-    finished = taken if match.attack.over else "unfinished"
+    finished = taken if match.won else "unfinished"
     rows: list[dict[str, Any]] = [
         {"": "you", shots_heading: finished, hits_heading: int(view.hits.sum())}
     ]
     for level in reversed(distinct_levels(rules.preset)):
-        log = np.full((_TRIES, rules.cells), -1, np.int16)
+        log = np.full((_TRIES, rules.most_shots), -1, np.int16)
         bot = parse_built_in(level, rules.preset)
         shots = bot.player(rules).play(match.seed, 0, fleets, log).shots
         hits = np.isin(log[:, :taken], ship_cells).sum(axis=1)
-        means = [Histogram.of(values, 0, rules.cells).estimate() for values in (shots, hits)]
+        means = [Histogram.of(values, 0, rules.most_shots).estimate() for values in (shots, hits)]
         rows.append(
             {"": with_its_bot(level, bot.spec), shots_heading: means[0], hits_heading: means[1]}
         )

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from simbattle.engine.game import Game
-from simbattle.errors import InputError
-from simbattle.game.cells import Cell, Layout, Ship, parse_cell
+from simbattle.errors import ClosedCellError, InputError
+from simbattle.game.cells import NO_CELL, Cell, Layout, Ship, parse_cell
 from simbattle.game.layouts import check_spot, checked_layout, layout_text, parse_layout, parse_ship
+from simbattle.game.outcomes import Outcome
 from simbattle.game.rules import Rules
 from simbattle.game.view import View
 from simbattle.runs.setup import check_seed
@@ -38,8 +39,17 @@ class Match:
         return bool(self.bot_shots)
 
     @property
+    def won(self) -> bool:
+        return self.attack.outcome == Outcome.FINISHED
+
+    @property
+    def lost(self) -> bool:
+        return self.defence.outcome == Outcome.FINISHED
+
+    @property
     def over(self) -> bool:
-        return self.attack.over or self.defence.over
+        """If neither won, both are out of shots."""
+        return self.won or self.lost or (self.attack.over and self.defence.over)
 
     @property
     def counts_for_best(self) -> bool:
@@ -50,18 +60,22 @@ class Match:
         self.defence.restart(checked_layout(self.ships, self.rules))
 
     def fire(self, cell: Cell) -> list[View]:
-        """Take the player's shot, then any of the bot's. Returns the view after each of those."""
+        """Take the player's shot, then any of the bot's. Returns the view after each of those.
+
+        Once a side is out of shots, the other has every turn.
+        """
         answers = []
-        bots_turn = not self._goes_again(self.attack, cell)
-        while bots_turn and not self.over:
-            bots_turn = self._goes_again(
-                self.defence, self.bot_shots[len(self.defence.view.history)]
-            )
+        try:
+            bots_turn = not self._goes_again(self.attack, cell)
+        except ClosedCellError as error:  # the rules can't be changed now, so that advice goes
+            raise InputError(error.args[0]) from None
+        while (bots_turn or self.attack.over) and not (self.won or self.defence.over):
+            bots_turn = self._goes_again(self.defence, self.bot_shots[len(self.defence.history)])
             answers.append(self.defence.view)
         return answers
 
     def _goes_again(self, game: Game, cell: Cell) -> bool:
-        return game.fire(cell).result != "miss" and self.rules.shoot_again
+        return game.fire(cell).is_hit and self.rules.shoot_again
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -86,7 +100,7 @@ class Match:
         for text in stored["ships"].split():
             match.place(parse_ship(text, rules))
         bot_shots, shots = (
-            [parse_cell(text, rules.width, rules.height) for text in stored[key].split()]
+            [_saved_cell(text, rules) for text in stored[key].split()]
             for key in ("bot_shots", "shots")
         )
         if bot_shots or shots:
@@ -113,3 +127,7 @@ class Match:
             raise InputError(f"{ship} is {ship.length} long; the lengths left to place: {left}.")
         check_spot(ship, self.ships, self.rules)
         self.ships.append(ship)
+
+
+def _saved_cell(text: str, rules: Rules) -> Cell:
+    return NO_CELL if text == str(NO_CELL) else parse_cell(text, rules.width, rules.height)

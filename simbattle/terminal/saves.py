@@ -20,7 +20,7 @@ from simbattle.readers.text_files import read_text
 from simbattle.reports.tables import Table
 from simbattle.terminal.match import Match
 
-SAVE_FORMAT = 1
+SAVE_FORMAT = 2
 _log = logging.getLogger(__name__)
 
 

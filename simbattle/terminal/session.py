@@ -92,7 +92,7 @@ class Session:
         if match.over:
             self._record()
         self.saves.write()
-        again = " Fire again." * (not answers and not match.over)
+        again = "" if answers or match.over else " Fire again."
         return [f"You: {describe(match.rules, match.attack.view.history)}.{again}"] + [
             f"{match.opponent}: {describe(match.rules, view.history)}." for view in answers
         ]
@@ -108,16 +108,14 @@ class Session:
 
     def _record(self) -> None:
         match, record = self.match, self.saves.record_for(self.match)
-        won, shots = match.attack.over, len(match.attack.view.history)
+        won, shots = match.won, len(match.attack.view.history)
         record.played, record.won = record.played + 1, record.won + won
         is_best = won and match.counts_for_best and shots < (record.best or shots + 1)
         record.best = shots if is_best else record.best
         self.saves.match, self._heat = None, None
         best = "a new best score" if is_best else f"best {record.best or 'none yet'}"
         self.outcome = [
-            f"You win in {counted(shots, 'shot')}."
-            if won
-            else f"You lose: {match.opponent} sank your fleet.",
+            _verdict(match),
             f"The enemy's fleet: {layout_text(match.enemy_fleet)}",
             f"Your record here: {record.won} won of {record.played}; {best}.",
         ]
@@ -125,6 +123,14 @@ class Session:
             self.outcome += [
                 "A win with the heat map or a --seed doesn't count toward the best score."
             ]
+
+
+def _verdict(match: Match) -> str:
+    if match.won:
+        return f"You win in {counted(len(match.attack.history), 'shot')}."
+    if match.lost:
+        return f"You lose: {match.opponent} sank your fleet."
+    return f"A draw: neither fleet was sunk within {counted(match.rules.most_shots, 'shot')}."
 
 
 def as_sentence(error: InputError) -> str:

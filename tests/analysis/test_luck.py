@@ -17,7 +17,7 @@ from simbattle.engine.placement import draw_fleets
 from simbattle.engine.players import CompiledPlayer, Policy
 from simbattle.engine.tables import tables_for
 from simbattle.errors import InputError
-from simbattle.game.cells import OPEN, Cell, Ship
+from simbattle.game.cells import NO_CELL, OPEN, Cell, Ship
 from simbattle.game.rules import PRESETS, make_rules
 from simbattle.jit.bits import rest
 from simbattle.jit.kernels import inlined
@@ -74,12 +74,14 @@ def every_game(rules):
             board = "".join(game.view.board)
             told = zlib.crc32(repr((board, game.view.history[-1:])).encode(), told)
             choices = [index for index, mark in enumerate(board) if mark == OPEN]
+            if rules.repeats and told % 3 == 0:
+                choices = range(rules.cells + 1)  # the last is no cell
             fired.append(choices[told % len(choices)])
-            game.fire(Cell(*divmod(fired[-1], rules.width)))
+            game.fire([*map(Cell._make, np.ndindex(rules.shape)), NO_CELL][fired[-1]])
         chances.append(1 if rules.placement == "uniform" else chance)
         fleets.append(tables_for(rules).fleet(layout))
         shots.append(len(fired))
-        cells.append(fired + [-1] * (rules.cells - len(fired)))
+        cells.append(fired + [-1] * (rules.most_shots - len(fired)))
     return np.array(chances) / sum(chances), *map(np.array, (fleets, shots, cells))
 
 
@@ -97,6 +99,7 @@ def in_double_precision(family):
 
 APART = {"board": "5x4", "fleet": "3,2,2"}
 TOUCHING = {"board": "4x3", "fleet": "3,2,2", "touching": True}
+CORNERS = {"board": "4x4", "fleet": "3,2,1", "corners": True}
 SMALL_RULES = [
     APART,
     APART | {"open_water": False},
@@ -114,6 +117,12 @@ SMALL_RULES = [
     TOUCHING | {"sunk": "none"},
     TOUCHING | {"named_hits": True},
     TOUCHING | {"fleet": "3,2,1", "numbers": "misses", "zeros_open": True},
+    CORNERS,
+    CORNERS | {"sunk": "bare"},
+    CORNERS | {"numbers": "opened", "named_hits": True},
+    APART | {"max_shots": 11, "numbers": "opened"},
+    CORNERS | {"repeats": True, "numbers": "opened", "zeros_open": True},
+    TOUCHING | {"repeats": True, "max_shots": 12},
 ]
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from numba import njit
 from scipy.stats import chisquare
 
-from simbattle import make_rules, simulate
+from simbattle import InputError, make_rules, simulate
 from simbattle.bots.hunt import attention_threshold, is_distracted
 from simbattle.bots.registry import BOTS
 from simbattle.bots.strategy import parse_built_in
@@ -18,6 +18,7 @@ from simbattle.engine.tables import tables_for
 from simbattle.exact import random_fire
 from simbattle.game.cells import Cell
 from simbattle.game.layouts import parse_layout
+from simbattle.game.outcomes import Outcome
 from simbattle.game.rules import PRESETS
 from simbattle.jit.streams import BOT_STREAM, shot_bits, stream_key
 from tests import arbitrary, naive_bots
@@ -36,7 +37,7 @@ def player(rules, spec):
 
 
 def shots_against(bot, layout, seed, index):
-    log = np.zeros((1, bot.tables.rules.cells), np.int16)
+    log = np.zeros((1, bot.tables.rules.most_shots), np.int16)
     [shots] = bot.play(seed, index, bot.tables.fleet(layout)[np.newaxis], log).shots
     return [bot.tables.grid.cell(fired) for fired in log[0, :shots]]
 
@@ -137,6 +138,17 @@ class TestContract:
     def test_fires_legally_finishes_and_needs_only_the_view(self, name, rules, seed):
         check_steps(name, rules, seed)
 
+    @pytest.mark.parametrize("repeats", [False, True])
+    def test_a_limit_only_cuts_its_games_short(self, name, repeats):
+        rules = make_rules("classic", board="6x6", fleet="3,2,2")
+        fleets = arbitrary.fleets(rules, 5, 30)
+        whole = player(rules, name).play(5, 0, fleets).shots
+        limit = int(np.sort(whole)[5])
+        cut = player(make_rules(rules, max_shots=limit, repeats=repeats), name).play(5, 0, fleets)
+        assert list(cut.shots) == list(whole.clip(max=limit))
+        assert list(cut.outcomes == Outcome.UNFINISHED) == list(whole > limit)
+        assert cut.outcomes.any()
+
     @pytest.mark.parametrize("preset", ["battlesweeper", "classic", "hasbro", "sploosh"])
     def test_fires_alike_at_two_fleets_until_they_answer_differently(self, name, preset):
         rules = make_rules(preset, board="7x7", fleet="3,2,1")
@@ -176,7 +188,7 @@ IN_LOCKSTEP = ["random", "random:skip_diagonals", "hunt", "parity", "stack", "de
 
 
 @pytest.mark.parametrize("name", IN_LOCKSTEP)
-@given(rules=arbitrary.small_rules(), seed=arbitrary.seeds)
+@given(rules=arbitrary.limited_rules(), seed=arbitrary.seeds)
 def test_games_in_lockstep_are_the_referees(name, rules, seed):
     check_lockstep(player(rules, name), seed, games=[1 + seed % 100, 3])
 
@@ -201,7 +213,7 @@ def test_lockstep_on_the_largest_board_of_each_grid(name, board):
 def check_lockstep(bot, seed, games):
     rules = bot.tables.rules
     for fleets in (arbitrary.fleets(rules, seed, each) for each in games):
-        log = np.zeros((len(fleets), rules.cells), np.int16)  # asking for a log forces the referee
+        log = np.zeros((len(fleets), rules.most_shots), np.int16)  # a log forces the referee
         assert np.array_equal(bot.play(seed, 9, fleets)[:2], bot.play(seed, 9, fleets, log)[:2])
 
 
@@ -224,6 +236,40 @@ def test_attention_is_the_chance_of_thinking():
     expected = 0.3 + 0.7 * 4 / 100
     error = np.sqrt(expected * (1 - expected) / len(log))
     assert np.isin(log[:, 0], centre).mean() == pytest.approx(expected, abs=4 * error)
+
+
+@settings(max_examples=30)
+@given(rules=arbitrary.limited_rules(), seed=arbitrary.seeds)
+def test_random_without_its_memory_keeps_the_contract(rules, seed):
+    rules = make_rules(rules, repeats=True)
+    follow_twin(rules, "random:memory=false", seed)
+    check_steps("random:memory=false", rules, seed)
+
+
+def test_random_without_its_memory_collects_coupons():
+    shots = simulate(
+        make_rules("classic", repeats=True), "random:memory=false", 50_000, workers=1
+    ).shots
+    exact = 100 * sum(1 / left for left in range(1, 18))
+    assert shots.mean() == pytest.approx(exact, abs=4 * shots.sem())
+
+
+def test_random_without_its_memory_needs_repeats():
+    with pytest.raises(InputError, match="repeats=True"):
+        simulate("classic", "random:memory=false", 1)
+
+
+@pytest.mark.parametrize(("spec", "mean"), [("random", 89.04), ("hunt", 53.20)])
+def test_corners_give_the_means_of_a_separate_model(spec, mean):
+    """That model's figures are good to ±0.1."""
+    shots = simulate(make_rules(corners=True), spec, 200_000, workers=1).shots
+    assert shots.mean() == pytest.approx(mean, abs=0.1 + 3 * shots.sem())
+
+
+def test_random_fire_under_a_limit_has_the_exact_mean():
+    rules = make_rules("classic", max_shots=95)
+    shots = simulate(rules, "random", 50_000, workers=1).shots
+    assert shots.mean() == pytest.approx(random_fire.mean_shots(rules), abs=4 * shots.sem())
 
 
 def test_random_fire_has_the_exact_distribution():

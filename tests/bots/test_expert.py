@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 from simbattle import make_rules, simulate
+from simbattle.bots.expert.likelihood import Likelihood, _weigh_empty_board
 from simbattle.bots.strategy import parse_built_in
 from simbattle.engine.game import Game
+from simbattle.engine.tables import tables_for
 from simbattle.exact.odds import find_odds
 from simbattle.game.cells import Cell
 from simbattle.game.layouts import parse_layout
@@ -95,6 +97,16 @@ def test_a_lone_two_cell_ship_falls_as_soon_as_under_perfect_play(board):
     perfect = 2 + fewest_misses(ships) / len(ships)
     shots = simulate(rules, "expert", 4000, workers=1).shots
     assert shots.mean() == pytest.approx(perfect, abs=4 * shots.sem())
+
+
+@pytest.mark.parametrize("spacing", [{}, {"touching": True}, {"corners": True}])
+def test_with_two_ships_its_chance_for_each_position_is_exact(spacing):
+    rules = make_rules(board="6x5", fleet="3,2", placement="uniform", **spacing)
+    tables, layouts = tables_for(rules), all_layouts(rules)
+    likelihood, uses = Likelihood(tables), Counter(ship for each in layouts for ship in each)
+    _weigh_empty_board(tables.struct, likelihood)
+    exact = [uses[tables.positions[position]] / len(layouts) for position in likelihood.positions]
+    assert likelihood.weights == pytest.approx(exact)
 
 
 def test_open_water_tells_it_nothing_new():

@@ -22,13 +22,13 @@ LOOKING = "expert:lookahead=1"
 
 
 def tiny_rules(telling):
-    board = "3x3" if telling["touching"] else "4x4"
+    board = "3x3" if telling["touching"] else "4x3" if telling.get("corners") else "4x4"
     return make_rules("classic", board=board, fleet="2,2,1", **telling)
 
 
 @cache
-def layouts_of(touching):
-    return list(layout_weights(tiny_rules({"touching": touching})))
+def layouts_of(touching, corners):
+    return list(layout_weights(tiny_rules({"touching": touching, "corners": corners})))
 
 
 def view_after(game, layout, cells):
@@ -65,7 +65,7 @@ def test_lists_just_the_layouts_that_give_the_same_view(telling, seed):
         fired.append(tuple(rng.choice(np.argwhere(game.view.open)).tolist()))
         game.fire(fired[-1])
     assume(not game.over)
-    other, layouts = Game(rules, game.layout), layouts_of(rules.touching)
+    other, layouts = Game(rules, game.layout), layouts_of(rules.touching, rules.corners)
     fitting = [frozenset(each) for each in layouts if view_after(other, each, fired) == game.view]
     assert chances_listed(rules, game) == pytest.approx(dict.fromkeys(fitting, 1 / len(fitting)))
 
@@ -104,7 +104,7 @@ def misses_at_the_likeliest_cells(games):
 @given(telling=arbitrary.tellings())
 def test_a_playout_misses_as_often_as_its_policy_does_against_the_referee(telling):
     rules = tiny_rules(telling | {"zeros_open": False})
-    games = [Game(rules, layout) for layout in layouts_of(rules.touching)]
+    games = [Game(rules, layout) for layout in layouts_of(rules.touching, rules.corners)]
     lookahead, _ = gathered(rules, games[0])
     lookahead.playout.policy.weights[:] = 0
     played_out = mean_misses(tables_for(rules).struct, games[0].compiled_view, lookahead)

@@ -32,7 +32,7 @@ from simbattle.game.cells import Cell
 from simbattle.game.layouts import parse_layout
 from tests import arbitrary
 from tests.naive_bots import positions
-from tests.naive_referee import SIDES, NaiveGame, around
+from tests.naive_referee import SIDES, NaiveGame, around, kept_clear
 
 CLASSIC = make_rules("classic")
 
@@ -55,8 +55,8 @@ def naive_prior(ship, rules, across, weights, stage):
 
 def naive_heat(game):
     rules, weights, free = game.rules, fitted(family_of(game.rules)), set(game.open)
-    if not rules.touching:
-        free -= around(game.resolved)
+    free -= kept_clear(game.resolved, rules)
+    if not rules.touching and not rules.corners:
         free -= {(r + dr, c + dc) for r, c in game.hits for dr in (-1, 1) for dc in (-1, 1)}
     for cell, number in game.numbers.items():
         free -= around([cell]) if number == len(around([cell]) & game.hits) else set()
@@ -72,7 +72,7 @@ def naive_heat(game):
             for across in (True, False)
             if len({cell[not across] for cell in ship}) == 1
             and ship <= free | hits
-            and (rules.touching or not around(ship) & hits)
+            and not kept_clear(ship, rules) & hits
         ]
         room = 1 + sum(not ship & hits for ship, _ in legal)
         for ship, across in legal:

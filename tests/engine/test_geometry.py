@@ -14,7 +14,7 @@ def agrees(rules, position):
     return (covers | kept_clear(rules, covers)) & rules.board == rules.blocks[position]
 
 
-@pytest.mark.parametrize("touching", [False, True])
-def test_kept_clear_is_what_the_rules_block(touching):
-    tables = tables_for(make_rules(board="10x4", fleet="3,2,1", touching=touching))
+@pytest.mark.parametrize("spacing", [{}, {"touching": True}, {"corners": True}])
+def test_kept_clear_is_what_the_rules_block(spacing):
+    tables = tables_for(make_rules(board="10x4", fleet="3,2,1", **spacing))
     assert all(agrees(tables.struct, position) for position in range(len(tables.positions)))

@@ -31,15 +31,16 @@ def exact_chances(rules):
 
 @pytest.mark.parametrize("placement", ["uniform", "sequential", "shortest-first"])
 @pytest.mark.parametrize(
-    ("board", "fleet", "touching"),
+    ("board", "fleet", "spacing"),
     [
-        ("4x4", "3,2", True),
-        ("4x4", "3,2,1", False),
-        ("5x3", "2,2,2,1", False),
+        ("4x4", "3,2", {"touching": True}),
+        ("4x4", "3,2,1", {}),
+        ("4x4", "3,2,1", {"corners": True}),
+        ("5x3", "2,2,2,1", {}),
     ],  # the last has dead ends
 )
-def test_matches_brute_force(board, fleet, touching, placement):
-    rules = make_rules(board=board, fleet=fleet, touching=touching, placement=placement)
+def test_matches_brute_force(board, fleet, spacing, placement):
+    rules = make_rules(board=board, fleet=fleet, placement=placement, **spacing)
     chances, seen = exact_chances(rules), Counter(map(frozenset, drawn(rules, 60_000)))
     assert seen.keys() == chances.keys()
     assert (
@@ -69,8 +70,9 @@ def spread_of(layout):
         ("clustered", lambda layout: -spread_of(layout)),
     ],
 )
-def test_a_biased_fleet_is_the_best_of_fifty(placement, score):
-    rules = make_rules(board="6x6", fleet="4,3,2", placement=placement)
+@pytest.mark.parametrize("corners", [False, True])
+def test_a_biased_fleet_is_the_best_of_fifty(placement, score, corners):
+    rules = make_rules(board="6x6", fleet="4,3,2", placement=placement, corners=corners)
     chances = Counter()
     for layout, chance in exact_chances(make_rules(rules, placement="sequential")).items():
         chances[score(layout)] += chance

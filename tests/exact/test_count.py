@@ -11,6 +11,7 @@ from simbattle.exact import counting
 from simbattle.exact.counting import Count, count_layouts
 from simbattle.game.cells import ship_positions
 from simbattle.game.rules import make_rules
+from tests import naive_referee
 
 
 def ordered_layouts(rules, laid=()):
@@ -24,10 +25,12 @@ def ordered_layouts(rules, laid=()):
 
 def legal_positions(rules, laid):
     lengths = sorted(rules.fleet, reverse=rules.placement != "shortest-first")
+    taken = {cell for ship in laid for cell in ship.cells}
+    taken |= naive_referee.kept_clear(taken, rules)
     return [
         ship
         for ship in ship_positions(lengths[len(laid)], rules.width, rules.height)
-        if all(ship.gap(other) > (0 if rules.touching else 1) for other in laid)
+        if taken.isdisjoint(ship.cells)
     ]
 
 
@@ -55,6 +58,17 @@ def test_known_counts(board, fleet, touching, layouts):
     assert exactly(board=board, fleet=fleet, touching=touching) == layouts
 
 
+@pytest.mark.parametrize(
+    ("board", "fleet", "layouts"), [("6x6", "3,2", 1_832), ("10x10", "5,4,3,3,2", 2_898_771_376)]
+)
+def test_a_separate_programs_counts_where_ships_may_meet_at_corners(board, fleet, layouts):
+    assert count_layouts(make_rules(board=board, fleet=fleet, corners=True)).layouts == layouts
+
+
+def test_one_cell_ships_that_meet_at_corners_can_fill_a_checkerboard():
+    assert count_layouts(make_rules(board=8, fleet=[1] * 32, corners=True)).layouts == 2
+
+
 def test_the_usual_count_tells_equal_ships_apart():
     assert count_layouts(make_rules("classic")).told_apart == 30_093_975_536
 
@@ -63,10 +77,10 @@ def test_the_usual_count_tells_equal_ships_apart():
     st.integers(1, 5),
     st.integers(1, 4),
     st.lists(st.integers(1, 5), min_size=1, max_size=3),
-    st.booleans(),
+    st.sampled_from([{}, {"touching": True}, {"corners": True}]),
 )
-def test_counts_equal_brute_force(width, height, fleet, touching):
-    rules = make_rules(board=f"{width}x{height}", fleet=fleet, touching=touching)
+def test_counts_equal_brute_force(width, height, fleet, spacing):
+    rules = make_rules(board=f"{width}x{height}", fleet=fleet, **spacing)
     assert count_layouts(rules) == Count(len(all_layouts(rules)), len(list(ordered_layouts(rules))))
 
 

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 
 import simbattle
+from simbattle.analysis.position import observations as observations_in
 from simbattle.engine.game import Game
 from simbattle.engine.placement import draw_fleets
 from simbattle.engine.tables import tables_for
@@ -19,7 +20,7 @@ from simbattle.errors import InputError
 from simbattle.exact import estimates
 from simbattle.exact.odds import find_odds, layout_tables
 from simbattle.exact.position import view_of
-from simbattle.game.cells import Cell, Ship
+from simbattle.game.cells import NO_CELL, Cell, Ship
 from simbattle.game.layouts import parse_layout
 from simbattle.game.rules import make_rules
 from simbattle.game.view import Shot
@@ -84,6 +85,7 @@ def random_position(rules, layouts, rng):
 
 def small_rules(touching, **changes):
     board, fleet = ("4x3", "3,2,2,1") if touching else ("5x4", "2,2,1,1")
+    board = "4x4" if changes.get("corners") else board
     settings = {"board": board, "fleet": fleet, "placement": "uniform"} | changes
     return make_rules(touching=touching, **settings)
 
@@ -97,7 +99,7 @@ def odds_of(text, preset="classic", **changes):
 @given(arbitrary.tellings(), arbitrary.seeds)
 def test_exact_odds_equal_brute_force(telling, seed):
     rules, rng = small_rules(**telling), random.Random(seed)
-    layouts = sorted_layouts(small_rules(rules.touching))
+    layouts = sorted_layouts(small_rules(rules.touching, corners=rules.corners))
     told = random_position(rules, layouts, rng)
     # Names come in the order of first hits, so they are left out for all hits or for none.
     allowed = rng.choice([[0], [1], [1, 2]])
@@ -158,6 +160,17 @@ def test_the_first_impossible_observation_is_named(touching):
                 refused += 1
                 break
     assert refused >= 5
+
+
+def test_wasted_shots_tell_nothing():
+    rules = make_rules(board="4x4", fleet="2,1", placement="uniform", repeats=True)
+    game = Game(rules, parse_layout("A1-B1 D4", rules))
+    for cell in (Cell(0, 0), Cell(0, 0), Cell(0, 1), Cell(1, 1), NO_CELL):
+        game.fire(cell)
+    shots = [shot for shot in game.history if shot.result != "wasted"]
+    assert observations_in(game.view, rules) == shots
+    typed = ", ".join(shot.in_full for shot in game.history)
+    assert parse_position(typed, rules) == shots
 
 
 def test_a_sunk_ship_lies_on_earlier_hits():

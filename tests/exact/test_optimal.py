@@ -44,6 +44,9 @@ SETTINGS = [
     APART | {"open_water": False, "numbers": "misses"},
     APART | {"numbers": "misses"},
     APART | {"numbers": "opened", "zeros_open": True, "placement": "sequential"},
+    {"corners": True},
+    {"corners": True, "sunk": "bare", "numbers": "misses", "placement": "sequential"},
+    {"repeats": True},
 ]
 
 
@@ -114,6 +117,13 @@ def test_equals_the_published_optima(board, fleet, shots, layouts):
 def test_equals_an_exhaustive_search(board, fleet, settings):
     rules = make_rules("classic", board=board, fleet=fleet, **settings)
     assert exact_mean(rules) == bots_mean(rules) == exhaustive_mean(rules)
+
+
+def test_a_limit_that_can_end_its_games_is_refused():
+    rules = make_rules("classic", board="3x3", fleet="2")
+    assert exact_mean(make_rules(rules, max_shots=9)) == exact_mean(rules)
+    with pytest.raises(InputError, match="Leave out `max_shots`"):
+        exact_mean(make_rules(rules, max_shots=8))
 
 
 @pytest.mark.parametrize(("board", "fleet"), [("5x1", "2,2"), ("6x1", "3,2"), ("3x2", "2,2")])

@@ -8,8 +8,10 @@ import subprocess
 import pytest
 
 from simbattle import make_rules
+from simbattle.game.cells import parse_cell
 from simbattle.game.layouts import parse_layout
 from simbattle.game.rules import PRESETS
+from simbattle.terminal.match import Match
 from tests.processes import finish, start, wait_until
 
 EVERY_CELL = "".join(f"{letter}{row}\n" for row in range(1, 11) for letter in "abcdefghij")
@@ -60,6 +62,7 @@ def test_typos_and_closed_cells_cost_no_turn(cli, folder):
     assert saved(folder)["match"]["shots"] == "B7 C8 D9"
     assert shown.count("\nnormal: ") == 3
     assert all(reason in shown for reason in ("B7 is closed", "K1 is off the board", "not a cell"))
+    assert "repeats" not in shown
 
 
 def test_a_hit_earns_another_shot_where_the_rules_say_so(cli, folder):
@@ -67,6 +70,42 @@ def test_a_hit_earns_another_shot_where_the_rules_say_so(cli, folder):
     shown = cli("play", typed=f"\n{winning_shots(folder, 'battlesweeper')}").out
     assert "You win in 20 shots" in shown
     assert "\nhard: " not in shown
+
+
+def test_under_repeats_a_closed_cell_ends_the_turn(cli, folder):
+    cli("play --rules russian --repeats --level random:memory=false --random-fleet", typed="")
+    hit = winning_shots(folder, "russian").split()[0]
+    shown = cli("play", typed=f"y\n{hit}\n{hit}\n").out
+    assert f"You: {hit} hit. Fire again." in shown
+    assert f"You: {hit} wasted.\nrandom:memory=false: " in shown
+    assert "false, 2 shots" in cli("play", typed="y\n").out
+
+
+def test_if_both_sides_run_out_of_shots_it_is_a_draw(cli, folder):
+    shown = cli("play --max-shots 17 --level easy --random-fleet --seed 1", typed=EVERY_CELL).out
+    assert "A draw: neither fleet was sunk within 17 shots." in shown
+    assert shown.count("\neasy: ") == shown.count("\nYou: ") == 17
+    assert [(each["played"], each["won"]) for each in saved(folder)["records"]] == [(1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("shots", "bot_shots", "won", "lost"),
+    [
+        ("A1 B1 D1 E1", "D1 E1 F1 A1", False, False),
+        ("A1 B1 D1 E1", "D1 A1 B1 C1", False, True),  # after the player's last shot
+        ("D1 A1 B1 C1", "A1 B1 D1 E1", True, False),
+        ("D1 E1 F1 A1", "A1 B1 D1 E1", False, False),  # the bot is out of shots first
+    ],
+)
+def test_a_side_with_shots_left_plays_on(shots, bot_shots, won, lost):
+    rules = make_rules(board="6x1", fleet="3", shoot_again=True, max_shots=4)
+    layout = parse_layout("A1-C1", rules)
+    match = Match(rules, "easy", 0, layout, ships=list(layout))
+    match.start([parse_cell(name, 6, 1) for name in bot_shots.split()])
+    for name in shots.split():
+        assert not match.over
+        match.fire(parse_cell(name, 6, 1))
+    assert (match.over, match.won, match.lost) == (True, won, lost)
 
 
 def test_placing_by_hand(cli, folder):

@@ -113,6 +113,8 @@ def _replay_batch(
         for shot in range(shots[game]):
             row, column = divmod(cells[game, shot], rules.width)
             target = only(view.open, row * stride(view.open) + column)
+            if not target & view.open:  # a wasted shot asks nothing
+                continue
             situation.open, numbered = view.open & ~target, view.numbered
             _focus(rules, situation, fleet, target, numbered, secret.cells & view.open)
             _ask(rules, replay, fleet, SHOT, target)

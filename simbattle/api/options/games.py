@@ -32,6 +32,7 @@ class RuleSettings(PlacementOption, total=False):
         str | Sequence[int] | None, Option(RULES, "LENGTHS", "The ships, such as 5,4,3,3,2.")
     ]
     touching: Annotated[bool | None, Option(RULES, "", "Whether ships may touch.")]
+    corners: Annotated[bool | None, Option(RULES, "", "Whether ships may meet only at corners.")]
     sunk: Annotated[str | None, Option(RULES, "KIND", f"What a sinking tells: {', '.join(SUNK)}.")]
     numbers: Annotated[
         str | None, Option(RULES, "KIND", f"Water that shows a number: {', '.join(NUMBERS)}.")
@@ -42,6 +43,10 @@ class RuleSettings(PlacementOption, total=False):
     ]
     zeros_open: Annotated[bool | None, Option(RULES, "", "Whether a 0 opens its neighbours.")]
     shoot_again: Annotated[bool | None, Option(RULES, "", "Whether a hit earns a shot.")]
+    repeats: Annotated[
+        bool | None, Option(RULES, "", "Whether a shot at a closed cell is wasted, not refused.")
+    ]
+    max_shots: Annotated[int | None, Option(RULES, "N", "End a game there, unfinished.")]
 
 
 class RuleOptions(RuleSettings, total=False):

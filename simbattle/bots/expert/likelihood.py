@@ -148,18 +148,38 @@ def _prior_in_the_way(
     rules: CompiledRules, likelihood: Likelihood, index: int, group: int, rival: int
 ) -> float:
     """The prior of the rival group's positions that clash with the one listed at `index`."""
+    margin = rules.margin
+    if not rules.corners:
+        return _prior_within(rules, likelihood, index, group, rival, margin, margin)
+    above_or_below = _prior_within(rules, likelihood, index, group, rival, margin, 0)
+    left_or_right = _prior_within(rules, likelihood, index, group, rival, 0, margin)
+    overlapping = _prior_within(rules, likelihood, index, group, rival, 0, 0)
+    return above_or_below + left_or_right - overlapping
+
+
+@inlined
+def _prior_within(
+    rules: CompiledRules,
+    likelihood: Likelihood,
+    index: int,
+    group: int,
+    rival: int,
+    rows: int,
+    columns: int,
+) -> float:
+    """The prior of those that come within so many rows and so many columns of it."""
     position, sums, board = likelihood.positions[index], likelihood.sums, rules.board
-    margin, reach = rules.margin, likelihood.lengths[rival] - 1
+    reach = likelihood.lengths[rival] - 1
     start = rules.starts[position]
     row, column = divmod(start, stride(board))
     last = start + (likelihood.lengths[group] - 1) * rules.steps[position]
     last_row, last_column = divmod(last, stride(board))
-    bottom = min(rules.height, last_row + margin + 1)
-    right = min(rules.width, last_column + margin + 1)
+    bottom = min(rules.height, last_row + rows + 1)
+    right = min(rules.width, last_column + columns + 1)
     clashing = 0.0
     for upright in range(2):
-        top = max(0, row - margin - (reach if upright else 0))
-        left = max(0, column - margin - (0 if upright else reach))
+        top = max(0, row - rows - (reach if upright else 0))
+        left = max(0, column - columns - (0 if upright else reach))
         clashing += sums[_corner(board, upright, bottom, right)]
         clashing -= sums[_corner(board, upright, top, right)]
         clashing -= sums[_corner(board, upright, bottom, left)]

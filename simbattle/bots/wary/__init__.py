@@ -92,7 +92,7 @@ def targets(rules: CompiledRules, view: Knowledge, state: State, random_bits: Ra
 def _deduce(rules: CompiledRules, view: Knowledge) -> tuple[Bits, Bits]:
     """The open cells that aren't plainly water, and those that a number proves to be ship."""
     free, sure = view.open & ~view.beside_sunk, nothing(view.open)
-    if not rules.touching:
+    if not (rules.touching or rules.corners):
         free &= ~sideways(sideways(view.hits, 1), stride(free))
     if rules.shows_numbers:
         need = unmet(view)

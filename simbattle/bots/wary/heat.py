@@ -88,7 +88,7 @@ def _find_starts(
     step, crossing_step = (1, stride(free)) if direction == _ACROSS else (stride(free), 1)
     fits, last_is_hit = free | hits, hits
     if not rules.touching:
-        fits &= ~flanking(hits, step, crossing_step)
+        fits &= ~flanking(rules, hits, step, crossing_step)
     once = twice = thrice = unfinished = nothing(free)
     for length in range(1, longest + 1):
         thrice |= twice & last_is_hit

@@ -44,6 +44,9 @@ def list_names(*, printer: Printer) -> None:
     result = {
         "presets": {name: rules.to_dict() for name, rules in PRESETS.items()},
         "levels": {name: levels_of(name) for name in PRESETS},
-        "strategies": [asdict(bot) for bot in BOTS.values()],
+        "strategies": [
+            {"name": bot.name, "summary": bot.summary, "options": list(map(asdict, bot.options))}
+            for bot in BOTS.values()
+        ],
     }
     printer.print(result if printer.json else "\n".join(lines))

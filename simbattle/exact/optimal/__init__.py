@@ -79,6 +79,11 @@ def check_solvable(rules: Rules) -> None:
             f"optimal needs every layout's exact chance, which it has for the placements "
             f'{", ".join(EXACT_PLACEMENTS)}, but not {rules.placement}. Try `placement="uniform"`.'
         )
+    if rules.cuts_games_short:
+        raise InputError(
+            "optimal finds the least mean of games that are played to the end, which a limit of "
+            f"{rules.most_shots} shots would change. Leave out `max_shots`, or try the expert bot."
+        )
     check_drawable(rules)
     if (layouts := count_layouts(rules).layouts) > MAX_LAYOUTS:
         raise InputError(f"{_LIMIT}, and these rules have {layouts:,} layouts. {_FIX}")

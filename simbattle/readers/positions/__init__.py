@@ -4,7 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 
 from simbattle.errors import InputError, known_name
-from simbattle.game.cells import BETWEEN, COORDINATES, LETTER, NUMBER, Cell, Ship, numbered_cell
+from simbattle.game.cells import (
+    BETWEEN,
+    COORDINATES,
+    LETTER,
+    NO_CELL,
+    NUMBER,
+    Cell,
+    Ship,
+    numbered_cell,
+)
 from simbattle.game.layouts import DASH_PATTERN
 from simbattle.game.rules import Rules
 from simbattle.game.view import Shot
@@ -35,9 +44,13 @@ def parse_position(
     marks: object = None,
     player: str | None = None,
 ) -> list[Shot]:
-    """Read a list of shots, a log with a prefix on each line, a table or a grid."""
+    """Read a list of shots, a log with a prefix on each line, a table or a grid.
+
+    A wasted shot tells nothing, and is left out.
+    """
     if coordinates is not None:
         coordinates = known_name("`coordinates` setting", coordinates, COORDINATES)
+    text = re.sub(rf"\b{NO_CELL} wasted\b", "", text)
     given, pattern, shots = parse_marks(marks), _shot_pattern(rules), list[Shot]()
     if (entries := in_table(text, rules)) is not None:
         if any(BY_AXES.match(entry.shots) for entry in entries):
@@ -52,8 +65,9 @@ def parse_position(
             while re.search(r"\w", line[at:]):
                 if not (found := pattern.match(line, at)):
                     raise _unreadable(line[at:], len(shots) + 1)
-                shots.append(_shot(found, rules, coordinates))
-                _check_newest(shots, rules)
+                if (shot := _shot(found, rules, coordinates)).result != "wasted":
+                    shots.append(shot)
+                    _check_newest(shots, rules)
                 at = found.end()
         except InputError as error:
             raise (LineError(number, error) if "\n" in text else error) from None

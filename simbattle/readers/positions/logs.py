@@ -11,7 +11,7 @@ from simbattle.readers.json_values import items_of, json_documents, members_of, 
 from simbattle.readers.lines import LineError
 from simbattle.readers.tables import Record, as_whole, find_table
 
-RESULT = r"(?:hit|miss|water|sunk)\b"
+RESULT = r"(?:hit|miss|water|sunk|wasted)\b"
 BY_AXES = re.compile(r"\[ [0-9]+ [0-9]+\]")  # a cell from the columns x and y
 _COLUMN = re.compile(
     r"(?:(.+?)_)??(?:(?P<cell>cell|shot|square|target|guess|position|coord(?:inate)?s?)"

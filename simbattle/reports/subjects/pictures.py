@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from simbattle.analysis.recording import Recording
 from simbattle.files.outputs import SealedOutput
+from simbattle.game.cells import NO_CELL
 from simbattle.reports.charts.figures import render
 from simbattle.reports.charts.game import BoardInPlay, animation
 from simbattle.reports.charts.options import ChartOptions, Name, chart_format
@@ -15,17 +16,19 @@ def picture(recording: Recording, shot: int | None) -> BoardInPlay:
     run, view = recording.run, recording.views[-1 if shot is None else shot]
     game = Name(run.label), " under ", Name(run.rules_name)
     about = game, f", seed {run.setup.seed}, game {recording.game}."
+    last = view.history[-1].cell if view.history else NO_CELL
     whole = BoardInPlay(
         recording.ending.rstrip("."),
         (about, " The small numbers give the order of the shots."),
         view.board,
         # So that every moment has one key.
         frozenset(mark for each in recording.views for row in each.board for mark in row),
-        pointer=(view.history[-1].cell if view.history else None, "last shot"),
+        pointer=(None if last is NO_CELL else last, "last shot"),
         layout=recording.layout,
     )
     if shot is None:
-        order = {cell: number for number, cell in enumerate(recording.cells, start=1)}
+        shots = enumerate(view.history, start=1)
+        order = {each.cell: number for number, each in shots if each.result != "wasted"}
         return replace(whole, order=order, key=frozenset("".join(view.board)))
     said = f"Shot {shot}: {describe(view.rules, view.history)}" if shot else "Before the first shot"
     scale = "" if recording.heat[0] is None else "the bot's heat for its next shot"

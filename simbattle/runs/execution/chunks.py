@@ -114,7 +114,7 @@ def _play(player: Player, setup: Setup, start: int, stop: int, with_cells: bool)
     from simbattle.engine.tables import tables_for
 
     rules, fleets = setup.rules, setup.fleets_of(start, stop)
-    log = np.zeros((len(fleets), rules.cells), np.int16) if with_cells else None
+    log = np.zeros((len(fleets), rules.most_shots), np.int16) if with_cells else None
     shots, outcomes, failures = player.play(setup.seed, start, fleets, log)
     all_finished = (outcomes == Outcome.FINISHED.value).all()
     batch = Batch(shots.astype(np.int16), None, None if all_finished else outcomes, failures)
@@ -122,5 +122,8 @@ def _play(player: Player, setup: Setup, start: int, stop: int, with_cells: bool)
         return batch
     grid = tables_for(rules).grid
     rows, columns = np.divmod(np.arange(grid.size, dtype=np.uint16), grid.stride)
-    fired = log[np.arange(rules.cells) < shots[:, np.newaxis]]
-    return batch._replace(cells=(rows * rules.width + columns)[fired])
+    longest = shots.max(initial=0)
+    fired = log[:, :longest][np.arange(longest) < shots[:, np.newaxis]]
+    cells = (rows * rules.width + columns)[fired]
+    cells[fired < 0] = rules.cells
+    return batch._replace(cells=cells)

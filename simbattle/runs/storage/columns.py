@@ -128,6 +128,7 @@ def _with_cells(batch: Batch, column: pa.Array, run: Run) -> Batch:
     starts = np.frombuffer(offsets, np.int32, len(column) + 1, 4 * column.offset)
     fired = (np.diff(starts) // 2).astype(np.int16)
     cells = np.frombuffer(content or b"", "<u2", int(fired.sum()), starts[0])
-    if cells.max(initial=0) >= run.rules.cells:
+    highest = run.rules.cells if run.rules.repeats else run.rules.cells - 1  # see `Batch.cells`
+    if cells.max(initial=0) > highest:
         raise RefusedError("has shots that are off its board")
     return batch._replace(shots=fired, cells=cells)

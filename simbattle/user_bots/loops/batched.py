@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.engine.game import CompiledGame, index_of, is_open, set_up, take_shot
-from simbattle.engine.referee import is_over, outcome_of
+from simbattle.engine.game import CompiledGame, has_ended, index_of, may_fire, set_up, take_shot
+from simbattle.engine.knowledge import shots_taken
+from simbattle.engine.referee import outcome_of
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError
 from simbattle.game.view import ARRAYS
@@ -160,12 +161,12 @@ def _fire(
         row = rows[place]
         board = at_address(like, addresses[row])
         cell = cells[place, 0], cells[place, 1]
-        if not is_open(board, *cell):
+        if not may_fire(board, *cell):
             return ~place
-        log[row, board.knowledge.shots] = index_of(board, *cell)
+        log[row, shots_taken(board.knowledge)] = index_of(board, *cell)
         take_shot(board, *cell)
-        afloat[row], shots[row] = board.knowledge.afloat, board.knowledge.shots
-        if is_over(board.secret):
+        afloat[row], shots[row] = board.knowledge.afloat, shots_taken(board.knowledge)
+        if has_ended(board):
             outcomes[row] = outcome_of(board.secret)
         else:
             rows[left] = row

@@ -27,12 +27,12 @@ class GameBuffer:
                 ("fleets", np.int32, (ROWS, len(rules.fleet))),
                 ("shots", np.int32, (ROWS,)),
                 ("outcomes", np.uint8, (ROWS,)),
-                ("log", np.int16, (ROWS, rules.cells)),
+                ("log", np.int16, (ROWS, rules.most_shots)),
             ]
         )
         self.move_to(memory or bytearray(self._layout.itemsize))
         if not memory:
-            self.most_shots[...] = rules.cells
+            self.most_shots[...] = rules.most_shots
 
     def move_to(self, memory: Any) -> None:
         self.memory, fields = memory, np.ndarray((), self._layout, memory)

@@ -7,8 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from simbattle.engine.game import CompiledGame, index_of, is_open, place_of, set_up, take_shot
-from simbattle.engine.referee import is_over, outcome_of
+from simbattle.engine.game import (
+    CompiledGame,
+    has_ended,
+    index_of,
+    may_fire,
+    place_of,
+    set_up,
+    take_shot,
+)
+from simbattle.engine.referee import outcome_of
 from simbattle.engine.tables import Tables, tables_for
 from simbattle.game.rules import Rules
 from simbattle.game.view import BY_MARK
@@ -25,7 +33,10 @@ _SHOTS, _SHIPS = map(COUNTS.index, ("history", "afloat"))
 _VALUES = np.stack([table.view(np.uint8) for table in BY_MARK.values()], axis=1)
 """By mark, a cell's byte in each of the view's arrays."""
 _ARRAYS = len(BY_MARK)
-_SETTINGS = "width height fleet touching sunk numbers shoot_again named_hits open_water zeros_open"
+_SETTINGS = (
+    "width height fleet touching sunk numbers shoot_again named_hits open_water zeros_open "
+    "corners repeats max_shots"
+)
 Settings = namedtuple("Settings", _SETTINGS)  # type: ignore[misc]
 
 
@@ -34,7 +45,7 @@ def _view_type(rules: Rules, memory: int) -> ViewType:
     fields: list[Any] = [
         ("counts", np.int64, (len(COUNTS),)),
         ("memory", np.int64, (memory,)),
-        ("history", np.int64, (rules.cells, 2)),
+        ("history", np.int64, (rules.most_shots, 2)),
         ("afloat", np.int64, (len(rules.fleet),)),
         *((name, table.dtype, rules.shape) for name, table in BY_MARK.items()),
         ("struck", np.int8, rules.shape),
@@ -103,10 +114,10 @@ def _play(
         set_up(board, fleets[game])
         _show_start(board, view, seeds[game])
         now[ROW], shot = game, 0
-        while not is_over(board.secret):
+        while not has_ended(board):
             now[SHOT] = view.counts[_SHOTS] = shot
             row, column = call_bot(view.function, view.address, view.rng)
-            if not is_open(board, row, column):
+            if not may_fire(board, row, column):
                 return False, row, column
             log[game, shot] = index_of(board, row, column)
             view.history[2 * shot], view.history[2 * shot + 1] = row, column

@@ -68,8 +68,10 @@ class UserPlayer:
 
 def illegal_shot(buffer: GameBuffer, row: int, column: int) -> BotError:
     """The error for this shot, in the game that is now in play."""
-    fired = map(tables_for(buffer.rules).grid.cell, buffer.log[buffer.now[ROW], : buffer.now[SHOT]])
-    return BotError(refusal(buffer.rules, Cell(int(row), int(column)), list(fired)))
+    tables, game = tables_for(buffer.rules), buffer.now[ROW]
+    fired = set(map(tables.grid.cell, buffer.log[game, : buffer.now[SHOT]]))
+    layout, cell = tables.layout(buffer.fleets[game]), Cell(int(row), int(column))
+    return BotError(str(refusal(buffer.rules, layout, fired, cell)))
 
 
 @Kernel

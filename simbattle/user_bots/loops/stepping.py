@@ -10,6 +10,7 @@ from numpy.random import default_rng
 from simbattle.engine.game import Game
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError, InputError
+from simbattle.game.cells import NO_CELL
 from simbattle.user_bots.decorators import is_class
 from simbattle.user_bots.loops.buffer import ROW, SHOT, GameBuffer
 from simbattle.user_bots.loops.generators import seed_globals
@@ -75,6 +76,11 @@ class PlainLoop(SteppingLoop):
                     return index(row), index(column)
             except (TypeError, ValueError):
                 pass
-            raise BotError(f"it returned {answer!r:.60}; return (row, column) as whole numbers.")
+            if answer is None and game.rules.repeats:
+                return NO_CELL
+            fix = " With `repeats=True`, None is a wasted shot." if answer is None else ""
+            raise BotError(
+                f"it returned {answer!r:.60}; return (row, column) as whole numbers.{fix}"
+            )
 
         return next_cell

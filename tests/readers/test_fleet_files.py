@@ -143,6 +143,15 @@ def test_touching_ships_need_no_letters_where_no_sinking_is_told(tmp_path):
     assert read(tmp_path, "1,1,1,1,1\n0,0,0,0,0", rules) == ["A1-C1 D1-E1"]
 
 
+def test_ships_that_meet_at_corners_need_no_letters(tmp_path):
+    rules, grid = make_rules(board="5x4", fleet="3,2,1", corners=True), "XXX..\n...X.\n...X.\n....X"
+    assert read(tmp_path, grid, rules) == ["A1-C1 D2-D3 E4"]
+    with pytest.raises(InputError, match="touches"):
+        read(tmp_path, grid)
+    with pytest.raises(InputError, match="only at a corner"):
+        read(tmp_path, "XXX..\n..XX.\n.....\n....X", rules)
+
+
 def test_games_take_the_fleets_in_turn(cli, folder):
     (folder / "fleets.txt").write_text(ENDS)
     options = "--board 5x4 --fleet 3,2,1 --fleets fleets.txt"

@@ -112,6 +112,11 @@ def test_sunk_marks_are_read_where_the_order_cannot_matter():
     assert read("#x...\n.....", "sea-battle", **changes) == "A1 hit, B1 sunk A1-B1"
 
 
+def test_sunk_ships_that_meet_at_a_corner_are_two():
+    shots = read("##...\n..#..\n...x.", "sea-battle", board="5x3", fleet="2,2,1", corners=True)
+    assert shots == "A1 hit, B1 sunk A1-B1, C2 sunk C2, D3 hit"
+
+
 def test_a_ship_may_be_named_measured_or_left_unsaid():
     text = "F6 hit Cruiser, A1 hit 3, F7 sunk cruiser, B2 sunk, C3 sunk 2"
     assert [shot[1:] for shot in parse_position(text, make_rules("hasbro"))] == [

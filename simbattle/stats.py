@@ -88,6 +88,28 @@ class Evidence:
     """The independent ones: games, or fleets that were each played several times."""
     limits: tuple[float, float] = (-math.inf, math.inf)
     room: Room = NO_ROOM
+    freedom: float | None = None
+    """Its degrees of freedom, if they aren't one fewer than the samples."""
+
+    def less(self, other: "Evidence") -> "Evidence":
+        """Of the difference of two means of independent games, by Welch's method."""
+        samples = min(self.samples, other.samples)
+        parts = [(each.sd**2 / each.samples, max(each.samples - 1, 1)) for each in (self, other)]
+        variance = sum(part for part, _ in parts)
+        doubt = sum(part**2 / freedom for part, freedom in parts)
+        # A side's rare games are as rare as its own samples show.
+        ours, theirs = samples / self.samples, samples / other.samples
+        return Evidence(
+            self.mean - other.mean,
+            math.sqrt(variance * samples),
+            samples,
+            (self.limits[0] - other.limits[1], self.limits[1] - other.limits[0]),
+            Room(
+                max(ours * self.room.below, theirs * other.room.above),
+                max(ours * self.room.above, theirs * other.room.below),
+            ),
+            variance**2 / doubt if doubt else None,
+        )
 
     def interval(self, risk: float = RISK) -> Estimate:
         """Student's interval, widened on each side for games too rare to have turned up.
@@ -97,7 +119,7 @@ class Evidence:
         lowest, highest = min(self.limits[0], self.mean), max(self.limits[1], self.mean)
         if self.samples == 1:
             return Estimate(self.mean, lowest, highest)
-        usual = margin_of_mean(self.sd, self.samples, risk)
+        usual = margin_of_mean(self.sd, self.samples, risk, self.freedom)
         if self.room == NO_ROOM:
             return Estimate.around(self.mean, usual)
         below, above = (math.hypot(usual, room * self.unseen_share(risk)) for room in self.room)
@@ -170,6 +192,10 @@ class Histogram:
     def shares(self) -> NDArray[np.float64]:
         return self.counts / self.games
 
+    @cached_property
+    def finished_counts(self) -> NDArray[np.int64]:
+        return np.append(self.counts[:-1], self.counts[-1] - self.failed)
+
     def _moment(self, power: int) -> int:
         """In Python's integers, so that every platform prints the same digits."""
         pairs = zip(self.values.tolist(), self.counts.tolist(), strict=True)
@@ -231,7 +257,7 @@ class Histogram:
 
     def share_within(self, most: int) -> Estimate:
         """Wilson's interval is too sure of a few rare games, so for those it is made exact."""
-        share = int(self.counts[self.values <= most].sum()) / self.games
+        share = int(self.finished_counts[self.values <= most].sum()) / self.games
         within, beyond = share * self.samples, (1 - share) * self.samples
         _, low, high = share_of(within, self.samples)
         if 0 < round(within) <= _FEW_GAMES:
@@ -254,9 +280,9 @@ class Histogram:
         }
 
 
-def margin_of_mean(sd: Any, samples: int, risk: float = RISK) -> Any:
+def margin_of_mean(sd: Any, samples: int, risk: float = RISK, freedom: float | None = None) -> Any:
     """Half the width of Student's interval."""
-    return -float(stdtrit(samples - 1, risk / 2)) * sd / math.sqrt(samples)
+    return -float(stdtrit(freedom or samples - 1, risk / 2)) * sd / math.sqrt(samples)
 
 
 def win_chance(
@@ -264,15 +290,25 @@ def win_chance(
 ) -> Estimate:
     """The chance that the starter needs no more turns than the other, on independent boards.
 
-    `paired` gives the two sides' values game by game, less their `lowest`, if they shared fleets.
-    Results that rise and fall together only make the interval cautious; it is widened for those
-    that are seen to move against each other.
+    A game that wasn't finished loses, and two such are a draw, which counts half.
+
+    `paired` gives the two sides' values game by game, less their `lowest`, if they shared fleets; a
+    game that wasn't finished is one past the highest. Results that rise and fall together only make
+    the interval cautious; it is widened for those that are seen to move against each other.
     """
-    wins = starter.values[:, np.newaxis] <= second.values
-    chance = min(math.fsum((wins * np.outer(starter.shares, second.shares)).ravel()), 1.0)
+    shares, other_shares = (
+        np.append(each.finished_counts, each.failed) / each.games for each in (starter, second)
+    )
+    # The starter's chance, given the length of its own game, and given that of the other's.
+    at_least, at_most = np.cumsum(other_shares[::-1])[::-1], np.append(0, np.cumsum(shares[:-1]))
+    given_own = at_least[np.searchsorted(second.values, starter.values)]
+    given_own = np.append(given_own, other_shares[-1] / 2)
+    given_other = at_most[np.searchsorted(starter.values, second.values, side="right")]
+    given_other = np.append(given_other, 1 - shares[-1] / 2)
+    chance = min(math.fsum(shares * given_own), 1.0)
     # How far a game of each length moves the chance.
-    pull, other_pull = wins @ second.shares - chance, starter.shares @ wins - chance
-    spread, other_spread = starter.shares @ pull**2, second.shares @ other_pull**2
+    pull, other_pull = given_own - chance, given_other - chance
+    spread, other_spread = shares @ pull**2, other_shares @ other_pull**2
     variance = spread / starter.samples + other_spread / second.samples
     samples = min(starter.samples, second.samples)
     covariance = sum(pull[one] @ other_pull[other] for one, other in paired)

@@ -140,4 +140,4 @@ class Check:
             "source": claim.source,
             "link": claim.link,
             "note": claim.note,
-        }
+        } | self.summary.games.tally.to_dict()

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from simbattle.analysis.claims import Check, Claim
 from simbattle.analysis.comparison import Comparison, Pair
+from simbattle.analysis.gate import Gate
 from simbattle.analysis.settling import StopRule, settle
 from simbattle.analysis.summary import MOST_ADJUSTED_UNASKED, Summary, SummaryOptions, compile_luck
+from simbattle.analysis.tabled import Tabled
 from simbattle.runs.runner import Runner
 from simbattle.runs.setup import Run, Setup
 
@@ -47,6 +49,8 @@ class Section:
     until: StopRule = field(default_factory=StopRule)
     hide: int | None = None
     """The games for a search for each strategy's hardest fleets, if not the usual number."""
+    tabled: tuple[Tabled, ...] = ()
+    """Tables of shots that stand among the strategies of its one group."""
 
     @property
     def runs(self) -> list[Run]:
@@ -121,7 +125,12 @@ class SectionFindings:
     @cached_property
     def comparisons(self) -> list[Comparison]:
         groups = ([self.summaries[run] for run in group] for group in self.section.groups)
-        return list(self.settled or (Comparison(group, self.section.baseline) for group in groups))
+        baseline, tabled = self.section.baseline, self.section.tabled
+        return list(self.settled or (Comparison(each, baseline, tabled=tabled) for each in groups))
+
+    @property
+    def gate(self) -> Gate | None:
+        return self.section.until.gate(self.comparisons[0])
 
     def by_rule_set(self) -> list["SectionFindings"]:
         return [
@@ -159,7 +168,8 @@ class Findings:
 
     @property
     def ok(self) -> bool:
-        return all(check.ok for check in self.checks)
+        gates = filter(None, (section.gate for section in self.sections))
+        return all(check.ok for check in self.checks) and all(gate.ok for gate in gates)
 
 
 def run_experiment(experiment: Experiment, runner: Runner) -> Findings:

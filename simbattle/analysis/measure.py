@@ -87,6 +87,13 @@ class Measure:
         margin = self.headline.margin
         return max((plain_margin / margin) ** 2, 1.0) if margin else 1.0
 
+    def share_within(self, limit: int | None) -> dict[str, object]:
+        """The JSON for the games that were finished within a limit, if there is one."""
+        if not limit:
+            return {}
+        share = self.histogram.share_within(limit)
+        return {"within": {"shots": limit, "share": share.value, "ci95": share.ci95}}
+
     def figures(self, name: str) -> dict[str, object]:
         """Its JSON, in which the figure is called `name`."""
         plain, headline = self.plain_estimate, self.headline

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from simbattle import defaults
 from simbattle.analysis import stopping
-from simbattle.analysis.comparison import Comparison, Pair
+from simbattle.analysis.comparison import Comparison, Difference
+from simbattle.analysis.gate import Gate
 from simbattle.analysis.measure import Measure
 from simbattle.analysis.summary import Summary, SummaryOptions
 from simbattle.errors import InputError, real_number
@@ -26,7 +27,12 @@ class StopRule:
     """Once each pair has a better side, or is shown to lie within `margin`."""
     margin: float = defaults.MARGIN
 
+    fail_if_worse: float | None = None
+    """The shots that a strategy may need beyond the baseline's; that is then the question."""
+
     def __post_init__(self) -> None:
+        if self.fail_if_worse is not None:
+            real_number("`fail_if_worse`", self.fail_if_worse, 0, 1000)
         if self.precision is not None:
             real_number("`precision`", self.precision, 1e-6, 1000)
         real_number("`margin`", self.margin, 0, 1000)
@@ -45,14 +51,18 @@ class StopRule:
         fewest, most = setup.shot_range
         return stopping.is_precise(of.headline, of.histogram.games, most - fewest, self.precision)
 
-    def unsettled(self, comparison: Comparison) -> list[Summary | Pair]:
+    def gate(self, comparison: Comparison) -> Gate | None:
+        return None if self.fail_if_worse is None else Gate(comparison, self.fail_if_worse)
+
+    def unsettled(self, comparison: Comparison) -> list[Summary | Difference]:
         if not self:
             return []
         setup = comparison.runs[0].run.setup
-        pairs = [
-            p for p in comparison.pairs if p.verdict == "open" or not self.is_precise(p, setup)
-        ]
-        return [*(each for each in comparison.runs if not self.is_precise(each, setup)), *pairs]
+        undecided = [pair for pair in comparison.pairs if pair.verdict == "open"]
+        if self.until_decided and (gate := self.gate(comparison)):
+            undecided = [] if gate.worse else gate.unsettled
+        every: list[Summary | Difference] = [*comparison.runs, *comparison.pairs]
+        return [*(each for each in every if not self.is_precise(each, setup)), *undecided]
 
 
 def settle(
@@ -84,7 +94,7 @@ def needs_more_fleets(of: Measure) -> bool:
     return of.repeats_fleets and of.on_these_fleets.margin <= _NEGLIGIBLE * of.headline.margin
 
 
-def _wanting_games(unsettled: list[Summary | Pair]) -> set[str]:
+def _wanting_games(unsettled: list[Summary | Difference]) -> set[str]:
     open_to_games = [each for each in unsettled if not needs_more_fleets(each)]
-    sides = ([each.a, each.b] if isinstance(each, Pair) else [each] for each in open_to_games)
+    sides = ([each.a, each.b] if isinstance(each, Difference) else [each] for each in open_to_games)
     return {summary.label for both in sides for summary in both}

@@ -69,6 +69,10 @@ class Summary(Measure):
         return self.run.label
 
     @property
+    def rules_name(self) -> str:
+        return self.run.rules_name
+
+    @property
     def path(self) -> Path | None:
         return self.games.source.path
 
@@ -164,9 +168,7 @@ class Summary(Measure):
             result["fleets_left_out"] = max(fleets.count - run.games, 0)
         if self.exact_mean:
             result |= {"exact_mean": float(self.exact_mean), "exact_fraction": str(self.exact_mean)}
-        if self.limit:
-            share = self.histogram.share_within(self.limit)
-            result["within"] = {"shots": self.limit, "share": share.value, "ci95": share.ci95}
+        result |= self.share_within(self.limit)
         if self.asked.misses:
             misses = self.traces.misses.items()
             result["misses"] = {

@@ -49,6 +49,8 @@ class Tuning:
     searched: Run
     """The games of the last search."""
     tried: dict[float, Estimate]
+    failed: dict[float, int]
+    """For each value that was tried, its games that weren't finished."""
     monotone: bool
     value: float
     tuned: Summary
@@ -95,11 +97,13 @@ class _Responses:
         self.run, self._option_range, self._target, self._play = run, option_range, target, play
         self._rival = play(opponent) if opponent else None
         self.tried: dict[int, Estimate] = {}
+        self.failed: dict[float, int] = {}
 
     def at(self, step: int) -> Estimate:
         if step not in self.tried:
             summary = self._play(_with_value(self.run, self._option_range, step))
             self.tried[step] = _response(summary, self._rival)
+            self.failed[self._option_range.value(step)] = summary.histogram.failed
         return self.tried[step]
 
     def _lies_between(self, low: int, high: int) -> bool:
@@ -158,6 +162,7 @@ def tune(
             target,
             search.run,
             tried,
+            search.failed,
             _is_monotone(scanned),
             option_range.value(step),
             tuned,

@@ -6,6 +6,7 @@ from itertools import repeat
 import numpy as np
 
 from simbattle.analysis.summary import Summary
+from simbattle.game.outcomes import Outcome
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,7 @@ class BadGame:
     of: Summary
     game: int
     shots: int
+    outcome: Outcome
     rival: Summary | None
     rival_shots: int
 
@@ -22,11 +24,14 @@ def worst_games(summary: Summary, rival: Summary | None = None) -> list[BadGame]
     games = min(each.run.games for each in (summary, rival or summary))
     theirs = rival.games.first(games).shots() if rival else repeat(np.zeros(1, np.int16))
     found, start, wanted = [], 0, summary.asked.worst
-    for shots, other in zip(summary.games.first(games).shots(), theirs, strict=False):
+    for block, other in zip(summary.games.first(games).blocks(), theirs, strict=False):
+        shots, outcomes = block.counted_shots(summary.run.setup.shot_range[1]), block.all_outcomes
         lead = other - shots
-        found += [
-            BadGame(summary, start + int(i), int(shots[i]), rival, int(shots[i] + lead[i]))
-            for i in np.argsort(lead, kind="stable")[:wanted]
-        ]
+        # Of games that count alike, one that wasn't finished is the worse.
+        for i in np.argsort(2 * lead.astype(int) - (outcomes > 0), kind="stable")[:wanted]:
+            mine, outcome = int(shots[i]), Outcome(outcomes[i])
+            found.append(
+                BadGame(summary, start + int(i), mine, outcome, rival, mine + int(lead[i]))
+            )
         start += len(shots)
-    return sorted(found, key=lambda bad: bad.rival_shots - bad.shots)[:wanted]
+    return sorted(found, key=lambda bad: (bad.rival_shots - bad.shots, not bad.outcome))[:wanted]

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Union, Unpack
 
 from simbattle.analysis.experiment import Experiment, Section
 from simbattle.analysis.summary import SummaryOptions
+from simbattle.analysis.tabled import Tabled
 from simbattle.api.arguments import (
     Options,
     chart_options_from,
@@ -18,6 +19,7 @@ from simbattle.api.arguments import (
     strategy_from,
     summary_options_from,
 )
+from simbattle.api.contestants import entries_and_labels, lined_up
 from simbattle.api.experiments import ReportResult, carry_out
 from simbattle.api.names import table_format
 from simbattle.api.options.commands import (
@@ -32,7 +34,7 @@ from simbattle.api.result import Charts
 from simbattle.api.running import RunResult, charts_of, extras, is_played, played_games
 from simbattle.bots.registry import distinct_levels
 from simbattle.bots.strategy import told_apart
-from simbattle.errors import InputError, some_text, unknown_name
+from simbattle.errors import InputError
 from simbattle.files import digest, slug
 from simbattle.reports.folder.contents import GAMES
 from simbattle.reports.kinds import differences, ranking
@@ -41,7 +43,10 @@ from simbattle.runs.setup import Run, Setup
 from simbattle.runs.storage.store import OtherFolders
 from simbattle.user_bots.forms.absent import AbsentBot
 
-Entry = StrategyLike | FileName | RunResult
+if TYPE_CHECKING:
+    import pandas as pd
+
+Entry = Union[StrategyLike, FileName, RunResult, "pd.DataFrame"]
 
 _TABLES = ("ranking", "differences", "matches")
 _CHARTS = ("distribution", "finished", "differences", "matches")
@@ -50,7 +55,8 @@ _CHARTS = ("distribution", "finished", "differences", "matches")
 class CompareResult(ReportResult):
     def to_dict(self) -> dict[str, Any]:
         [section] = self.findings.sections
-        return section.comparisons[0].to_dict() | extras(section) | self._written()
+        passed = {"ok": self.ok} if section.gate else {}
+        return section.comparisons[0].to_dict() | extras(section) | passed | self._written()
 
     @property
     def runs(self) -> dict[str, RunResult]:
@@ -83,45 +89,57 @@ def compare(
     Args:
         strategies: A list of strategies as for `run`, or a dict of them by label; by default the
             levels. Games already played (a parquet file or a result) may be among them, and then
-            give the others their rules, seed, fleets and number. `baseline` is a strategy or a
-            label; it joins the rest if it isn't among them.
+            give the others their rules, seed, fleets and number. So may a table of shot counts, as
+            `plot` takes it. `baseline` is a strategy or a label; it joins the rest if it isn't
+            among them.
     """
-    until, asked = stop_rule_from(options), summary_options_from(options)
-    chart_options, baseline, out = chart_options_from(options), options["baseline"], options["out"]
-    entries, labels = _entries(strategies, options["label"])
+    until = replace(stop_rule_from(options), fail_if_worse=options["fail_if_worse"])
+    asked, chart_options = summary_options_from(options), chart_options_from(options)
+    baseline, out = options["baseline"], options["out"]
+    if until.fail_if_worse is not None and baseline is None:
+        raise InputError("`fail_if_worse` needs a `baseline`: the strategy to be no worse than.")
+    entries, labels = entries_and_labels(strategies, options["label"])
     entries = entries or distinct_levels(rules_from(options).preset)
-    is_among = baseline is None or baseline in entries or baseline in labels
-    entries += [] if is_among else [baseline]
-    if (
-        labels
-        and isinstance(baseline, str)
-        and baseline.lower() in map(str.lower, labels)
-        and not is_among
-    ):
-        raise unknown_name("baseline", baseline, labels)
-    if len(entries) < 2:
+    contestants, baseline = lined_up(entries, labels, baseline, options["by"])
+    if len(contestants) < 2:
         raise InputError("give two or more strategies to compare, or use run for one.")
+    playing = [each for each in contestants if not each.counts]
+    if not playing:
+        raise InputError("add a strategy to compare the table with, or use plot for tables alone.")
+    if until and len(playing) < len(contestants):
+        raise InputError(
+            "a table has no more games to give, so leave out `precision` and `until_decided=True`."
+        )
+    entries = [each.given for each in playing]
     saved = {i: _as_played(each, i, asked) for i, each in enumerate(entries) if is_played(each)}
     runs = _runs(entries, saved, options)
     check_labels(labels, [run.label for run in runs] + [e for e in entries if isinstance(e, str)])
-    names = told_apart([*labels, *(run.label for run in runs[len(labels) :])])
-    runs = [replace(run, label=name) for run, name in zip(runs, names, strict=True)]
-    if baseline is not None:
-        baseline = names[labels.index(baseline) if baseline in labels else entries.index(baseline)]
+    own_labels = {each: run.label for each, run in zip(playing, runs, strict=True)}
+    usual = (own_labels[each] if each.label is None else each.label for each in contestants)
+    names = dict(zip(contestants, told_apart(usual), strict=True))
+    runs = [replace(run, label=names[each]) for each, run in zip(playing, runs, strict=True)]
+    tabled = tuple(
+        Tabled.of(
+            each.counts._replace(name=names[each]), each.source, runs[0].setup, asked.within, i
+        )
+        for i, each in enumerate(contestants)
+        if each.counts
+    )
     section = Section(
         [runs],
         _TABLES + asked.tables,
         _CHARTS,
         asked=asked,
-        baseline=baseline,
+        baseline=names[baseline] if baseline else None,
+        typed={names[c]: c.given for c in playing if isinstance(c.given, str) and c.label is None},
         leads=True,
         until=until,
+        tabled=tabled,
     )
-    typed = {run.label: e for run, e in zip(runs, entries, strict=True) if isinstance(e, str)}
-    section = replace(section, typed={k: v for k, v in typed.items() if k not in labels})
     experiment = Experiment(f"Strategies under {runs[0].rules_name}", [section])
     stem = f"compare_{slug(runs[0].rules_name)}"
-    folder = out_path(out, f"{stem}_{digest([[run.setup.key, run.label] for run in runs])}")
+    keys = [[run.setup.key, run.label] for run in runs] + [[t.source, t.label] for t in tabled]
+    folder = out_path(out, f"{stem}_{digest(keys)}")
     for each in saved.values():
         path = None if each.run.setup.bot.traits.fixed else each.source.path
         if folder and path and path.resolve().parent == (folder / GAMES).resolve():
@@ -145,22 +163,6 @@ def _as_played(entry: object, place: int, asked: SummaryOptions) -> Games:
     if asked.misses and not games.has_logs:
         raise InputError(f"{name} was saved without its shots, so leave out `misses=True`.")
     return games
-
-
-def _entries(strategies: object, label: object) -> tuple[list[Any], list[Any]]:
-    labels = [label] if isinstance(label, str) else label or []
-    if isinstance(strategies, Mapping):
-        strategies, labels = list(strategies.values()), labels or list(strategies)
-    entries = [] if strategies is None else strategies
-    if not isinstance(entries, list | tuple) or not isinstance(labels, list | tuple):
-        raise InputError(
-            "give the strategies, and any labels, as lists such as ['normal', 'hard']."
-        )
-    if len(labels) > len(entries):
-        raise InputError(
-            "there are more labels than strategies. Give a `label` for each, in order."
-        )
-    return list(entries), [some_text("a label", each) for each in labels]
 
 
 def _runs(entries: list[Any], saved: dict[int, Games], options: Options) -> list[Run]:

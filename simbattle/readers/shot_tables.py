@@ -18,6 +18,7 @@ from simbattle.readers.text_files import read_text
 from simbattle.stats import Histogram
 
 MOST_SERIES, MOST_SHOTS, MOST_GAMES = 100, 10_000, 10**12
+TEXT_ENDINGS = (".csv", ".tsv", ".txt")
 _MEGABYTES = 200
 _NAMING = ("strategy", "player")
 _COUNTING = ("frequency", "freq", "occurrences", "games", "number_of_games", "count", "n")
@@ -41,11 +42,12 @@ class _Games(NamedTuple):
     name: str
     shots: int
     games: int
+    failed: bool
 
 
 def read_table(path: Path, own_key: bytes) -> Any:
     """For `shot_counts`; None for what may be simbattle's own games, which have `own_key`."""
-    if path.suffix.lower() in (".csv", ".tsv", ".txt"):
+    if path.suffix.lower() in TEXT_ENDINGS:
         return _in_text(read_text(path, "table", _MEGABYTES, shows_names=True))
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -88,12 +90,14 @@ def shot_counts(table: Any, source: str, by: str | None) -> list[ShotCounts]:
         if table.keys.count(needed) > 1:
             raise InputError(f"{source} has two columns called {needed!r}. Keep one.")
     series, stem = defaultdict[tuple[str, str], Counter[int]](Counter), Path(source).stem
-    spellings: dict[str, str] = {}
+    spellings, failures = dict[str, str](), Counter[tuple[str, str]]()
     try:
-        for (rules, name, shots, games), rows in _tallied(table, naming):
+        for (rules, name, shots, games, failed), rows in _tallied(table, naming):
             alike = unicodedata.normalize("NFKC", name).casefold().removesuffix(".")
             if games:
-                series[rules, spellings.setdefault(alike, name or stem)][shots] += games * rows
+                key = rules, spellings.setdefault(alike, name or stem)
+                series[key][shots] += 0 if failed else games * rows
+                failures[key] += games * rows if failed else 0
     except LineError as error:
         raise InputError(f"{source}, {str(error).replace('line', unit, 1)}") from None
     if not series:
@@ -103,11 +107,16 @@ def shot_counts(table: Any, source: str, by: str | None) -> list[ShotCounts]:
             f"{source} would give {len(series):,} series, and {MOST_SERIES} is the most. Name "
             'another column with `by`, or pool them with `by=""`.'
         )
-    span = range(1, max(map(max, series.values())) + 1)
-    return [
-        ShotCounts(*key, Histogram(np.array([counts[shots] for shots in span], np.int64), 1))
-        for key, counts in series.items()
-    ]
+    longest = max(map(max, series.values()))
+    return [ShotCounts(*key, _histogram(series[key], failures[key], longest)) for key in series]
+
+
+def _histogram(finished: Counter[int], failed: int, longest: int) -> Histogram:
+    """Games that weren't finished count as the series' longest, as `to_frame` has them."""
+    span = range(1, (max(finished) if failed else longest) + 1)
+    counts = np.array([finished[shots] for shots in span], np.int64)
+    counts[-1] += failed
+    return Histogram(counts, 1, failed=failed)
 
 
 def _tallied(table: Table, naming: str) -> list[tuple[_Games, int]]:
@@ -119,7 +128,7 @@ def _tallied(table: Table, naming: str) -> list[tuple[_Games, int]]:
             )
     keys, width = table.keys, len(table.keys)
     counting, sharing = _first(keys, *_COUNTING), _first(keys, *_SHARING)
-    used = {"rules", naming, "shots", counting, sharing} - {""}
+    used = {"rules", naming, "shots", "outcome", counting, sharing} - {""}
     telling = itemgetter(*(at for at, key in enumerate(keys) if key in used))
     read, rows_alike = dict[object, _Games](), dict[object, int]()
     first, last = list(islice(table.rows, 1000)), deque[Row](maxlen=8)
@@ -167,7 +176,8 @@ def _games(number: int, row: dict[str, str], naming: str, counting: str, sharing
         )
     shots = _whole(number, "shots", row, 1, MOST_SHOTS)
     games = _whole(number, counting, row, 0, MOST_GAMES) if counting else 1
-    return _Games(row.get("rules", ""), naming and row.get(naming, ""), shots, games)
+    failed = row.get("outcome", "").lower() in ("unfinished", "forfeited")
+    return _Games(row.get("rules", ""), naming and row.get(naming, ""), shots, games, failed)
 
 
 def _figure_among(first: list[Row], last: list[Row], names: set[str]) -> int | None:

@@ -9,6 +9,7 @@ import numpy as np
 from simbattle import make_rules
 from simbattle.analysis.summary import Summary, SummaryOptions
 from simbattle.bots.built_in import BuiltIn
+from simbattle.game.outcomes import Cause, Failure, Outcome
 from simbattle.runs.batches import Batch
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run, Setup
@@ -23,10 +24,18 @@ USERS_BOT, BUILT_IN = AbsentBot("bot.py:shoot", ""), BuiltIn("density")
 class Drawn:
     shots: np.ndarray
     scores: np.ndarray | None = None
+    forfeited: np.ndarray | None = None
     path = None
 
     def batches(self, with_cells):
-        return iter([Batch(self.shots.astype(np.int16))])
+        batch = Batch(self.shots.astype(np.int16))
+        if self.forfeited is not None:
+            games = np.flatnonzero(self.forfeited).tolist()
+            batch = batch._replace(
+                outcomes=np.where(self.forfeited, Outcome.FORFEITED, Outcome.FINISHED).astype("u1"),
+                failures=tuple(Failure(game, Cause.RAISED, "it raised.") for game in games),
+            )
+        return iter([batch])
 
 
 class DrawnSummary(Summary):

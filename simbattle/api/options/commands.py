@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, TypedDict
 
 from simbattle.api.options.charts import AxesOptions, PictureOptions, ReportChartOptions
-from simbattle.api.options.declaration import MAIN, OUTPUT, PLAYING, Option
+from simbattle.api.options.declaration import FIGURES, MAIN, OUTPUT, PLAYING, Option
 from simbattle.api.options.games import (
     AdjustOption,
     BotOptions,
@@ -45,6 +45,15 @@ class LabelsOption(TypedDict, total=False):
     ]
 
 
+class ByOption(TypedDict, total=False):
+    by: Annotated[
+        str | None,
+        Option(
+            MAIN, "COLUMN", "What tells a table's series apart.", default_text="strategy or player"
+        ),
+    ]
+
+
 class VerifyOptions(
     PlacementOption, GamesOption, SeedOption, FolderOption, ReportChartOptions, PlayOptions
 ):
@@ -68,6 +77,7 @@ class CompareOptions(
     StopOptions,
     GameOptions,
     FigureOptions,
+    ByOption,
     LabelsOption,
     FolderOption,
     ReportChartOptions,
@@ -75,6 +85,14 @@ class CompareOptions(
     total=False,
 ):
     baseline: Annotated[Any, Option(MAIN, "S", "Compare the rest with this one only.")]
+    fail_if_worse: Annotated[
+        float | None,
+        Option(
+            FIGURES,
+            "SHOTS",
+            "Fail unless each is shown to need at most so many shots more than `baseline`.",
+        ),
+    ]
 
 
 class _Target(TypedDict):
@@ -119,7 +137,7 @@ class ExperimentOptions(
     seed: Annotated[int | None, Option(MAIN, "N", "In place of the file's seed.")]
 
 
-class PlotOptions(LabelsOption, AdjustOption, AxesOptions, ForceOption, total=False):
+class PlotOptions(ByOption, LabelsOption, AdjustOption, AxesOptions, ForceOption, total=False):
     kind: Annotated[
         str,
         Option(
@@ -128,12 +146,6 @@ class PlotOptions(LabelsOption, AdjustOption, AxesOptions, ForceOption, total=Fa
             "distribution, finished or means; saved games give more, such as differences, matches, "
             "sweep and first-shot.",
             "distribution",
-        ),
-    ]
-    by: Annotated[
-        str | None,
-        Option(
-            MAIN, "COLUMN", "What tells a table's series apart.", default_text="strategy or player"
         ),
     ]
     out: Annotated[Out, Option(MAIN, "FILE", "An .svg, .png or .pdf.", default_text=_LOCAL)]

@@ -18,8 +18,8 @@ def compare(
         list[str] | None,
         typer.Argument(
             metavar="[STRATEGY]...",
-            help='Levels (hard), bots (density:weight=20), bot.py:NAME, "exec:node bot.js" or '
-            "files of saved games. Default: the rule set's levels.",
+            help='Levels (hard), bots (density:weight=20), bot.py:NAME, "exec:node bot.js", '
+            "files of saved games or tables of shot counts. Default: the rule set's levels.",
         ),
     ] = None,
     strategy: StrategiesFlag = None,
@@ -34,6 +34,8 @@ def compare(
       simbattle compare hard density:weight=5 --games 1000000
       simbattle compare old.py:shoot new.py:shoot --until-decided
       simbattle compare before.parquet bot.py:shoot --worst 5
+      simbattle compare new.py:shoot --baseline old.py:shoot --fail-if-worse 0.5
+      simbattle compare people.csv hard
     """
     strategies = [*(strategies or ()), *(strategy or ())]
     printer.finish_report(simbattle.compare(strategies, **printer.saving(options)))

@@ -35,6 +35,8 @@ class Distributions(Curves):
     """Each curve has the share of games that end on each shot."""
 
     usual_width: int = 1
+    games: dict[tuple[str, str], int] = field(default_factory=dict)
+    """How many each curve is of, by its panel and its name."""
     exact: dict[tuple[str, str], Curve] = field(default_factory=dict)
     """What a curve would be after endless games, by its panel and its name."""
 
@@ -44,10 +46,13 @@ class Distributions(Curves):
             for curve in self.exact.values()
             for x, y in zip(curve.x, curve.y, strict=True)
         }
-        rows = super().data()
-        return (
-            [row | {"exact": exact.get((*row.values(),)[:-1])} for row in rows] if exact else rows
-        )
+        rows = []
+        for row in super().data():
+            rules, name, shots, share = row.values()
+            rows.append(row | {"frequency": round(share * self.games[rules, name])})
+            if exact:
+                rows[-1]["exact"] = exact.get((rules, name, shots))
+        return rows
 
     @property
     def _width(self) -> int:

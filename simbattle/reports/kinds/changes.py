@@ -12,6 +12,7 @@ from simbattle.reports.kinds.columns import (
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.kinds.pairs import finding, pair_chart, pair_row
 from simbattle.reports.tables import Table
+from simbattle.reports.wording import failures
 from simbattle.reports.wording.captions import (
     FAMILY_NOTE,
 )
@@ -32,7 +33,8 @@ def table(findings: SectionFindings) -> Table:
         | beside_headline(pair)
         for pair in findings.changes
     ]
-    return section_table("What the rules change, in shots", findings, rows, FAMILY_NOTE)
+    note = FAMILY_NOTE + failures.note(findings.runs)
+    return section_table("What the rules change, in shots", findings, rows, note)
 
 
 def chart(findings: SectionFindings) -> Chart:

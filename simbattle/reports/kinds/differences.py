@@ -16,6 +16,7 @@ from simbattle.reports.kinds.columns import (
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.kinds.pairs import finding, pair_chart, pair_row
 from simbattle.reports.tables import Formatted, Table, estimate_columns
+from simbattle.reports.wording import failures
 from simbattle.reports.wording.captions import (
     FAMILY_NOTE,
 )
@@ -37,7 +38,9 @@ def table(findings: SectionFindings) -> Table:
         for comparison in findings.comparisons
         for pair in comparison.pairs
     ]
-    return section_table("Paired differences in shots", findings, rows, FAMILY_NOTE)
+    title = "Differences in shots" if findings.section.tabled else "Paired differences in shots"
+    note = FAMILY_NOTE + failures.note(findings.runs)
+    return section_table(title, findings, rows, note)
 
 
 def closest_pairs(findings: SectionFindings) -> Table:
@@ -55,6 +58,8 @@ def closest_pairs(findings: SectionFindings) -> Table:
     note = f"{FAMILY_NOTE} Wins: in matches where each starts as often."
     if any(pair.adjusted for pair, _ in shown):
         note += " The luck is taken out of the differences."
+    if any(summary.histogram.failed for summary in findings.runs):
+        note += " A game that wasn't finished is lost."
     if len(shown) < len(rows):
         note += " The report has every pair."
     return replace(whole, rows=brief, note=note).without("games' worth", "plain", "these fleets")
@@ -72,7 +77,8 @@ def chart(findings: SectionFindings) -> Chart:
         for group in findings.comparisons
         for pair in group.pairs
     ]
-    title = "Differences on the same fleets: ", subject(findings.runs)
+    words = "Differences: " if findings.section.tabled else "Differences on the same fleets: "
+    title = words, subject([side for group in findings.comparisons for side in group.sides])
     return pair_chart(title, findings, rows, "difference in mean shots")
 
 
@@ -80,7 +86,7 @@ KIND = Kind(
     table=table,
     chart=chart,
     x_axis="difference",
-    applies=lambda section: len(section.runs) > len(section.groups),
+    applies=lambda section: len(section.runs) + len(section.tabled) > len(section.groups),
     needs="two or more strategies under the same rules",
     pairs_games=True,
 )

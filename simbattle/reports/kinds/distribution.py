@@ -35,6 +35,7 @@ def chart(all_series: list[Series], about: Phrase) -> Chart:
         Axis("shots", "shots"),
         Axis("share", "share of games", "share"),
         usual_width=bin_width_for([(each.shots.sd, each.shots.games) for each in all_series]),
+        games={(each.rules, each.name): each.shots.games for each in all_series},
         exact=exact,
     )
 

@@ -17,7 +17,7 @@ _FEWEST_TO_BOUND_A_MEDIAN = 8
 
 def chart(all_series: list[Series], about: Phrase) -> Chart:
     curves = list(map(_curve, all_series))
-    has_intervals = any("(" in each.note for each in curves)
+    has_intervals = any(" to " in each.note for each in curves)
     return Curves(
         title_of("Games finished by each shot", all_series),
         (about, " In brackets: the median's 95% interval." if has_intervals else ""),
@@ -29,12 +29,20 @@ def chart(all_series: list[Series], about: Phrase) -> Chart:
 
 
 def _curve(series: Series) -> Curve:
-    median, low, high = series.shots.median_estimate()
+    shots = series.shots
+    shares = np.cumsum(shots.finished_counts) / shots.games
+    if 2 * shots.failed >= shots.games:
+        return series.curve(shares, style="steps", note=f"no median{series.failed_text}")
+    median, low, high = shots.median_estimate()
     note = f"median {median:g}"
-    if low < high and series.shots.games >= _FEWEST_TO_BOUND_A_MEDIAN:
+    if low < high and shots.games >= _FEWEST_TO_BOUND_A_MEDIAN:
         note += f" ({low:g} to {high:g})"
-    shares = np.cumsum(series.shots.counts) / series.shots.games
-    return series.curve(shares, style="steps", note=note, dot=(median, 0.5))
+    return series.curve(shares, style="steps", note=note + series.failed_text, dot=(median, 0.5))
 
 
-KIND = Kind(chart_of_series=chart, for_each_rule_set=True, x_axis="shots")
+KIND = Kind(
+    chart_of_series=chart,
+    for_each_rule_set=True,
+    x_axis="shots",
+    failed_games="The curves leave those out, and so end below 100%.",
+)

@@ -8,6 +8,7 @@ from simbattle.reports.kinds.columns import (
     names_of,
 )
 from simbattle.reports.kinds.kind import Kind
+from simbattle.reports.wording import failures
 from simbattle.reports.wording.titles import subject, traced_games
 
 
@@ -18,4 +19,6 @@ def chart(findings: SectionFindings) -> Chart:
     return Boards(title, traced_games(runs), boards, "games that open here")
 
 
-KIND = Kind(chart=chart, for_each_rule_set=True, looks_inside_games=True)
+KIND = Kind(
+    chart=chart, for_each_rule_set=True, looks_inside_games=True, failed_games=failures.AS_PLAYED
+)

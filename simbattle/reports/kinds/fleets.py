@@ -28,4 +28,4 @@ def _variant(run: Run, runs: list[Run]) -> str:
     return run.rules.placement if alike and not run.setup.fleets else Name(run.rules_name)
 
 
-KIND = Kind(chart=chart, looks_inside_games=True)
+KIND = Kind(chart=chart, looks_inside_games=True, failed_games="")

@@ -7,6 +7,7 @@ from simbattle.reports.charts.intervals import IntervalRow, Intervals
 from simbattle.reports.charts.options import Name
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.tables import Table
+from simbattle.reports.wording import failures
 from simbattle.reports.wording.captions import (
     INTERVAL_NOTE,
     SEARCH_NOTE,
@@ -24,6 +25,7 @@ def table(findings: SectionFindings) -> Table:
     note = (
         f"Games: those of the search, whose best is measured afresh. {INTERVAL_NOTE} {SEARCH_NOTE}"
     )
+    note += failures.note(each.usual for each in findings.hardest.values())
     return Table("Mean shots on drawn fleets, and on the hardest fleet found", rows, note)
 
 

@@ -7,6 +7,7 @@ from simbattle.reports.kinds.columns import (
     names_of,
 )
 from simbattle.reports.kinds.kind import Kind
+from simbattle.reports.wording import failures
 from simbattle.reports.wording.titles import subject, traced_games
 
 
@@ -25,4 +26,10 @@ def chart(findings: SectionFindings) -> Chart:
     )
 
 
-KIND = Kind(chart=chart, for_each_rule_set=True, x_axis="shots", looks_inside_games=True)
+KIND = Kind(
+    chart=chart,
+    for_each_rule_set=True,
+    x_axis="shots",
+    looks_inside_games=True,
+    failed_games=failures.AS_PLAYED,
+)

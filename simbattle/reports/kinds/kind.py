@@ -1,14 +1,15 @@
 """What a kind of table or chart declares."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from simbattle.analysis.experiment import Section, SectionFindings
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.options import Phrase
 from simbattle.reports.kinds.series import Series
 from simbattle.reports.tables import Table
-from simbattle.reports.wording.titles import games_of
+from simbattle.reports.wording import failures
+from simbattle.reports.wording.titles import all_games
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +27,8 @@ class Kind:
     """What `applies` asks for, in words."""
     pairs_games: bool = False
     looks_inside_games: bool = False
+    failed_games: str = failures.AS_THE_MOST
+    """What its chart makes of games that weren't finished, in words."""
 
     @property
     def has_chart(self) -> bool:
@@ -33,10 +36,16 @@ class Kind:
 
     def one_chart(self, findings: SectionFindings) -> Chart:
         if self.chart_of_series:
-            about = games_of(summary.run for summary in findings.runs)
-            return self.chart_of_series(list(map(Series.from_summary, findings.runs)), about)
-        assert self.chart, "only a kind with a chart is asked for one"
-        return self.chart(findings)
+            all_series = list(map(Series.from_summary, findings.runs))
+            for each in findings.section.tabled:
+                all_series.insert(each.place, Series(each.rules_name, each.label, each.shots))
+            chart = self.chart_of_series(all_series, all_games(findings))
+        else:
+            assert self.chart, "only a kind with a chart is asked for one"
+            chart = self.chart(findings)
+        if self.failed_games and (said := failures.caption(findings.runs, self.failed_games)):
+            return replace(chart, caption=(chart.caption, said))
+        return chart
 
     def rule_sets(self, section: Section) -> list[str]:
         """Those that name its charts, or just "" if it has one chart for the section."""

@@ -12,7 +12,8 @@ from simbattle.reports.kinds.columns import (
 )
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.tables import Table
-from simbattle.reports.wording.titles import games_of, subject
+from simbattle.reports.wording import failures
+from simbattle.reports.wording.titles import all_games, subject
 
 
 def table(findings: SectionFindings) -> Table:
@@ -22,9 +23,8 @@ def table(findings: SectionFindings) -> Table:
             starting, second = map(percent, match_odds(a, b))
             names = {"rules": comparison.rules_name, "a": a.label, "b": b.label}
             rows.append(names | {"starts": starting, "second": second})
-    return section_table(
-        "a's chance of winning a match", findings, rows, "Per cent, with 95% intervals."
-    )
+    note = f"Per cent, with 95% intervals.{failures.note(findings.runs, failures.AS_LOSSES)}"
+    return section_table("a's chance of winning a match", findings, rows, note)
 
 
 def chart(findings: SectionFindings) -> Chart:
@@ -33,11 +33,17 @@ def chart(findings: SectionFindings) -> Chart:
     odds = [[match_odds(a, b)[0] for b in runs] for a in runs]
     margin = max(max(odd.high - odd.value, odd.value - odd.low) for row in odds for odd in row)
     about = (
-        games_of(each.run for each in runs),
+        all_games(findings),
         f" The 95% intervals are within {100 * margin:.1f} points.",
     )
-    title = "The starter's chance of winning: ", subject(comparison.runs)
+    title = "The starter's chance of winning: ", subject(comparison.sides)
     return MatchMatrix(title, about, [summary.label for summary in runs], odds)
 
 
-KIND = Kind(table=table, chart=chart, for_each_rule_set=True, pairs_games=True)
+KIND = Kind(
+    table=table,
+    chart=chart,
+    for_each_rule_set=True,
+    pairs_games=True,
+    failed_games=failures.AS_LOSSES,
+)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from simbattle.analysis.comparison import Side
 from simbattle.analysis.experiment import SectionFindings
-from simbattle.analysis.summary import Summary
 from simbattle.reports.kinds.columns import (
     beside_headline,
     percent,
@@ -16,7 +16,7 @@ from simbattle.reports.wording.captions import (
 )
 
 
-def _shots_row(summary: Summary) -> dict[str, Any]:
+def _shots_row(summary: Side) -> dict[str, Any]:
     shots, limit = summary.histogram, summary.limit
     low, high = shots.percentile(10), shots.percentile(90)
     return {
@@ -53,7 +53,9 @@ def run_table(findings: SectionFindings) -> Table:
 
 def briefly(table: Table) -> Table:
     """Of means, for a terminal, where the figures beside the headline need the room."""
-    if not any("plain" in row or "these fleets" in row for row in table.rows):
+    if not any(
+        row.keys() & {"plain", "these fleets", "unfinished", "forfeited"} for row in table.rows
+    ):
         return table
     return table.without("games' worth", "min", "max", "10th to 90th")
 

@@ -12,6 +12,7 @@ from simbattle.game.rules import Rules
 from simbattle.reports.charts.curves import Curve
 from simbattle.reports.charts.intervals import Intervals
 from simbattle.reports.charts.options import Phrase
+from simbattle.reports.wording import failures
 from simbattle.reports.wording.titles import names_or_count, under
 from simbattle.stats import Estimate, Histogram
 
@@ -55,7 +56,14 @@ class Series:
 
     @property
     def mean_text(self) -> str:
-        return self.mean.text() if self.shots.games > 1 else f"{self.shots.mean:g}, once"
+        mean = self.mean.text() if self.shots.games > 1 else f"{self.shots.mean:g}, once"
+        return mean + self.failed_text
+
+    @property
+    def failed_text(self) -> str:
+        if self.summary:
+            return failures.beside(self.summary.games.tally)
+        return f" ({self.shots.failed:,} not finished)" if self.shots.failed else ""
 
     def curve(self, values: np.ndarray, **more: Any) -> Curve:
         """From a value for each number of shots, over the range that was played."""

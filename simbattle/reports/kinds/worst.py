@@ -1,6 +1,7 @@
 """The games furthest behind the baseline or the best."""
 
 from simbattle.analysis.experiment import SectionFindings
+from simbattle.analysis.summary import Summary
 from simbattle.analysis.worst import BadGame, worst_games
 from simbattle.reports.kinds.columns import (
     names_of,
@@ -13,13 +14,16 @@ from simbattle.reports.wording.commands import replay_of
 
 def _bad_games(findings: SectionFindings) -> list[BadGame]:
     """A lone strategy's longest, or else each one's furthest behind the baseline or the best."""
-    return [
-        bad
-        for group in findings.comparisons
-        for summary in group.runs
-        if summary is not group.reference or len(group.runs) == 1
-        for bad in worst_games(summary, None if summary is group.reference else group.reference)
-    ]
+    found = []
+    for group in findings.comparisons:
+        played = (side for side in (group.reference, *group.ranking) if isinstance(side, Summary))
+        rival = next(played)
+        if len(group.runs) == 1:
+            found += worst_games(rival)
+        found += [
+            bad for each in group.runs if each is not rival for bad in worst_games(each, rival)
+        ]
+    return found
 
 
 def table(findings: SectionFindings, with_commands: bool = False) -> Table:
@@ -27,6 +31,8 @@ def table(findings: SectionFindings, with_commands: bool = False) -> Table:
     rows = []
     for bad in _bad_games(findings):
         row = names_of(bad.of) | {"game": bad.game, "shots": bad.shots}
+        if any(each.histogram.failed for each in findings.runs):
+            row["outcome"] = bad.outcome.name.lower()
         if bad.rival:
             row |= {"against": bad.rival.label, "its shots": bad.rival_shots}
         if findings.section.leads or with_commands:

@@ -4,6 +4,7 @@ from simbattle.analysis.claims import FEWEST_GAMES, Check, Claim
 from simbattle.reports.charts.intervals import IntervalRow, Intervals
 from simbattle.reports.kinds.columns import beside_headline, figures_table
 from simbattle.reports.tables import Formatted, Table
+from simbattle.reports.wording import failures
 from simbattle.reports.wording.captions import INTERVAL_NOTE, caption
 from simbattle.reports.wording.headlines import of_listed_fleets
 from simbattle.reports.wording.titles import games_of, under
@@ -50,6 +51,7 @@ def claims_table(checks: list[Check]) -> Table:
             "basis": check.claim.basis,
             "verdict": check.verdict,
         }
+        | failures.counts(check.summary.games.tally)
         | (beside_headline(check.summary) if check.claim.statistic == "mean" else {})
         for check in checks
     ]
@@ -80,6 +82,7 @@ def remarks(checks: list[Check]) -> list[str]:
         said = [check.claim.note, check.claim.gap if check.verdict == "gap" else ""]
         lines += [f"{check.claim.id}: {text}" for text in said if text]
     lines += [line for check in checks for line in of_listed_fleets(check.summary)]
+    lines += [line for check in checks for line in failures.causes(check.summary)]
     return list(dict.fromkeys(lines))
 
 
@@ -107,7 +110,7 @@ def claims_chart(checks: list[Check]) -> Intervals:
     runs = [check.claim.run for check in checks]
     return Intervals(
         (f"Measured against published {_subject(checks)}", under(run.rules_name for run in runs)),
-        (games_of(runs), key),
+        (games_of(runs), key, *failures.caption(check.summary for check in checks)),
         rows,
         "difference",
         f"measured minus published, in {' or '.join(sorted(units, reverse=True))}",

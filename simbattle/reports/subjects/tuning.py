@@ -6,6 +6,7 @@ from simbattle.analysis.tuning import Tuning
 from simbattle.errors import counted
 from simbattle.reports.charts.options import Name
 from simbattle.reports.tables import Formatted, Table
+from simbattle.reports.wording import failures
 from simbattle.reports.wording.captions import INTERVAL_NOTE
 from simbattle.reports.wording.headlines import of_listed_fleets
 from simbattle.reports.wording.levels import about_bots
@@ -41,7 +42,10 @@ def tuning_text(tuning: Tuning) -> str:
         lines.append(about)
     if tuned.wants_luck_out and tuned.obstacle:
         lines.append(f"The luck is not taken out. {tuned.obstacle}")
-    lines += of_listed_fleets(tuned)
+    runs = [each for each in (tuned, tuning.opponent) if each]
+    if note := failures.note(runs, failures.AS_LOSSES if tuning.opponent else failures.AS_THE_MOST):
+        lines.append(note.strip())
+    lines += of_listed_fleets(tuned) + [line for each in runs for line in failures.causes(each)]
     if not tuning.monotone:
         lines.append(
             f"The response to {option} is not monotone: it both rises and falls, so "
@@ -54,6 +58,7 @@ def search_table(tuning: Tuning) -> Table:
     heading = "chance" if tuning.opponent else "mean"
     rows = [
         {tuning.option_range.option: Formatted(x, f"{x:g}"), heading: y}
+        | ({"not finished": tuning.failed[x]} if any(tuning.failed.values()) else {})
         for x, y in tuning.tried.items()
     ]
     return Table(
@@ -67,6 +72,8 @@ def search_chart(tuning: Tuning) -> "Curves":
     run, option, x = tuning.tuned.run, tuning.option_range.option, sorted(tuning.tried)
     y, low, high = zip(*(tuning.tried[value] for value in x), strict=True)
     about = f", {counted(tuning.searched.games, 'game')} each, seed {tuning.searched.setup.seed}."
+    if failed := sum(tuning.failed.values()):
+        about += f" {failed:,} in all weren't finished."
     column, scale = ("chance", "share") if tuning.opponent else ("mean", "linear")
     return Curves(
         ("The search for ", Name(run.label)),

@@ -1,12 +1,14 @@
 """A result's answer in a sentence, and what a reader must know beside its tables."""
 
-from simbattle.analysis.comparison import Comparison, Pair
+from simbattle.analysis.comparison import Comparison, Difference, Pair, Side, Unpaired
 from simbattle.analysis.experiment import SectionFindings
 from simbattle.analysis.measure import Measure
 from simbattle.analysis.settling import needs_more_fleets
 from simbattle.analysis.stopping import FIRST_LOOK
 from simbattle.analysis.summary import Summary
 from simbattle.errors import counted
+from simbattle.reports.wording import failures
+from simbattle.reports.wording.gate import of_gate
 
 
 def worth(of: Measure) -> int:
@@ -16,7 +18,7 @@ def worth(of: Measure) -> int:
 
 
 def _with_its_worth(of: Measure) -> str:
-    if not of.adjusted:
+    if not of.adjusted or isinstance(of, Unpaired):
         return ""
     return f", with the luck taken out ({of.histogram.games:,} games, worth {worth(of):,})"
 
@@ -25,15 +27,20 @@ def of_run(summary: Summary) -> str:
     """Only where the figure needs a word of explanation."""
     if not summary.adjusted:
         return ""
-    return f"{summary.label} needs {summary.headline.text()} shots{_with_its_worth(summary)}."
+    shots = f"{summary.headline.text()} shots{failures.beside(summary.games.tally)}"
+    return f"{summary.label} needs {shots}{_with_its_worth(summary)}."
 
 
 def of_comparison(comparison: Comparison) -> str:
+    return _who_is_ahead(comparison) + failures.note(comparison.runs, "").rstrip()
+
+
+def _who_is_ahead(comparison: Comparison) -> str:
     """Who is ahead of all the others, or else the pair that stands in the way of saying so."""
     places = {summary: place for place, summary in enumerate(comparison.ranking)}
     pairs = sorted(comparison.pairs, key=lambda pair: sorted([places[pair.a], places[pair.b]]))
 
-    def in_words(pair: Pair) -> str:
+    def in_words(pair: Difference) -> str:
         return _of_pair(pair, pair.better or min(pair.a, pair.b, key=places.__getitem__))
 
     if len(places) == 2 or comparison.baseline is not None:
@@ -47,17 +54,17 @@ def of_comparison(comparison: Comparison) -> str:
     return f"None of the {len(places)} is shown to be ahead of all the others. {closest}"
 
 
-def _saving(pair: Pair, ahead: Summary) -> str:
+def _saving(pair: Difference, ahead: Side) -> str:
     return f"{pair.saved_by(ahead).text()} shots{_with_its_worth(pair)}"
 
 
-def _of_pair(pair: Pair, ahead: Summary) -> str:
+def _of_pair(pair: Difference, ahead: Side) -> str:
     behind = pair.other(ahead)
     names = f"{ahead.label} and {behind.label}"
     if pair.better:
         return f"{ahead.label} is better than {behind.label} by {_saving(pair, ahead)}."
-    if pair.is_one_bot:
-        return f"{names} are the same bot, {ahead.run.setup.bot.spec}."
+    if isinstance(pair, Pair) and pair.is_one_bot:
+        return f"{names} are the same bot, {pair.a.run.setup.bot.spec}."
     if pair.verdict == "equivalent":
         state = f"are level to within {pair.margin:g} shots"
     else:
@@ -75,8 +82,15 @@ def remarks(findings: SectionFindings) -> list[str]:
         for each in runs
         if each.exact_mean
     ]
-    lines += [line for each in runs for line in of_listed_fleets(each)]
-    return list(dict.fromkeys([*lines, *_of_stopping(findings)]))
+    lines += [line for each in runs for line in of_listed_fleets(each) + failures.causes(each)]
+    lines += [
+        f"{each.label} is {counted(each.shots.games, 'game')} from {each.source}."
+        for each in findings.section.tabled
+    ]
+    if findings.section.tabled:
+        lines.append("A table's fleets are unknown, so its differences are unpaired (Welch's).")
+    lines += _of_stopping(findings)
+    return list(dict.fromkeys([*lines, *(of_gate(findings.gate) if findings.gate else [])]))
 
 
 def of_listed_fleets(summary: Summary) -> list[str]:
@@ -110,6 +124,6 @@ def _of_stopping(findings: SectionFindings) -> list[str]:
         verdicts = {pair.verdict for group in findings.comparisons for pair in group.pairs}
         if "equivalent" in verdicts:
             lines.append(f"Equivalent: within {until.margin:g} shots.")
-        if "open" in verdicts:
+        if "open" in verdicts and until.fail_if_worse is None:
             lines.append(f"Open: undecided {limit}.")
     return lines

@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from simbattle.analysis.comparison import Side
+from simbattle.analysis.experiment import SectionFindings
 from simbattle.analysis.summary import Summary
+from simbattle.errors import counted
 from simbattle.reports.charts.options import Name, Phrase
 from simbattle.reports.wording.captions import caption
 from simbattle.reports.wording.levels import bots_behind
@@ -28,10 +31,10 @@ def under(rules: Iterable[str]) -> Phrase:
     return (" under ", names_or_count(names, "rule sets")) if names else ""
 
 
-def subject(runs: Sequence[Summary]) -> Phrase:
+def subject(runs: Sequence[Side]) -> Phrase:
     """`normal and hard under classic`."""
     names = names_or_count((summary.label for summary in runs), "strategies")
-    return names, under(summary.run.rules_name for summary in runs)
+    return names, under(summary.rules_name for summary in runs)
 
 
 def games_of(runs: Iterable[Run]) -> Phrase:
@@ -42,6 +45,17 @@ def games_of(runs: Iterable[Run]) -> Phrase:
     variants = f"Variants of {min(presets)}, " if len(presets) == 1 else ""
     named = (Name(*rules), ", ") if len(rules) == 1 else variants
     return named, f"{caption(every, with_rules=False)}. {bots_behind(every)}".rstrip()
+
+
+def all_games(findings: SectionFindings) -> Phrase:
+    """Those that were played, and those of any tables."""
+    played, tabled = games_of(each.run for each in findings.runs), findings.section.tabled
+    if len(tabled) > _MOST_NAMED:
+        return played, f" {len(tabled)} of the series are from tables."
+    more = (
+        (" ", Name(t.label), f" is a table of {counted(t.shots.games, 'game')}.") for t in tabled
+    )
+    return (played, *more) if tabled else played
 
 
 def traced_games(runs: list[Summary]) -> Phrase:

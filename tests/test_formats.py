@@ -114,6 +114,14 @@ def test_play_1_with_named_hits(cli, folder):
     assert "hasbro against easy (random), 2 shots in" in cli("play", typed="y\n").out
 
 
+def test_play_2_with_wasted_shots(cli, folder):
+    (folder / "home").mkdir()
+    shutil.copy(SAMPLES / "play-2.json", folder / "home/play.json")
+    shown = " ".join(cli("play", typed="y\nb2\n").out.split())
+    assert "classic corners=yes repeats=yes max_shots=150 against b.py:lazy, 3 shots in" in shown
+    assert "You: B2 wasted. b.py:lazy: H10 hit." in shown
+
+
 def test_hardest_fleets_1_are_read_and_known_as_ours(cli, folder):
     shutil.copy(SAMPLES / "hardest-1.txt", folder)
     rules = "--board 5x4 --fleet 3,2,1"

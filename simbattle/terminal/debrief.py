@@ -34,4 +34,6 @@ def against_the_bots(match: Match) -> Table:
             {"": with_its_bot(level, bot.spec), shots_heading: means[0], hits_heading: means[1]}
         )
     note = f"Each bot's mean of {_TRIES:,} tries at this fleet; ± is the 95% interval."
+    if rules.cuts_games_short:
+        note += f" An unfinished try counts as {rules.most_shots} shots."
     return Table("You and the bots, on the same fleet", rows, note)

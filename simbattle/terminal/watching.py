@@ -9,6 +9,7 @@ from rich.text import Text
 
 from simbattle.analysis.recording import Recording
 from simbattle.game.layouts import layout_text
+from simbattle.game.outcomes import Outcome
 from simbattle.reports.wording.narration import describe
 from simbattle.terminal.board import board_lines, legend, new_console, side_by_side
 
@@ -20,7 +21,8 @@ def transcript(recording: Recording) -> str:
         f"{len(view.history):3}. {describe(rules, view.history)}" for view in recording.views[1:]
     ]
     lines += ["", *(line.plain.rstrip() for line in board_lines(console, last, recording.layout))]
-    lines += [legend(console, last, ships=bool(recording.failure)), "", recording.ending]
+    shows_ships = recording.outcome != Outcome.FINISHED
+    lines += [legend(console, last, ships=shows_ships), "", recording.ending]
     return "\n".join(lines) + "\n"
 
 

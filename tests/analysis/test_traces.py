@@ -16,8 +16,8 @@ from tests.naive_referee import NaiveGame
 )
 def test_moves_and_misses(spec, changes):
     rules = make_rules(board="6x5", fleet="3,2", **changes)
-    run = simbattle.run(spec, rules=rules, games=50, workers=1)
-    moves, searching, finishing = run.moves(), [], []
+    run = simbattle.run(spec, rules=rules, games=50, workers=1, misses=True)
+    moves, hits, searching, finishing = run.moves(), [], [], []
     for index, fleet in enumerate(arbitrary.fleets(rules, 0, 50)):
         game = NaiveGame(rules, tables_for(rules).layout(fleet))
         searching.append(0)
@@ -27,6 +27,8 @@ def test_moves_and_misses(spec, changes):
             if move.result in ("miss", "wasted"):
                 (finishing if game.unresolved else searching)[-1] += 1
         assert game.over
+        hits.append(len(game.hits))
+    assert run.tables["misses"].hits[0] == pytest.approx(np.mean(hits))
     misses = run.summary.traces.misses
     assert misses["searching"].value == pytest.approx(np.mean(searching))
     assert misses["finishing"].value == pytest.approx(np.mean(finishing))

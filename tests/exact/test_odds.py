@@ -192,9 +192,9 @@ def test_a_finished_game_has_no_best_shot():
 
 
 @pytest.mark.parametrize("placement", ["sequential", "shortest-first"])
-@pytest.mark.parametrize("touching", [True, False])
-def test_sampled_sequential_odds_equal_brute_force(touching, placement):
-    rules = small_rules(touching, placement=placement, numbers="misses")
+@pytest.mark.parametrize(("touching", "corners"), [(True, False), (False, False), (False, True)])
+def test_sampled_sequential_odds_equal_brute_force(touching, corners, placement):
+    rules = small_rules(touching, corners=corners, placement=placement, numbers="misses")
     observations = parse_position("B2 2" if not touching else "B2 hit, D1 1", rules)
     chances = {
         layout: 1 / prod(len(legal_positions(rules, layout[:laid])) for laid in range(len(layout)))

@@ -1,6 +1,7 @@
 """The misses while searching, and while finishing a ship."""
 
 from simbattle.analysis.experiment import SectionFindings
+from simbattle.analysis.traces import Traces
 from simbattle.reports.kinds.columns import (
     names_of,
     section_table,
@@ -11,18 +12,28 @@ from simbattle.reports.wording.captions import (
     INTERVAL_NOTE,
     traced_note,
 )
+from simbattle.stats import Estimate
 
 
 def table(findings: SectionFindings) -> Table:
     rows = [
-        names_of(summary) | {"hits": sum(summary.run.rules.fleet)} | summary.traces.misses
+        names_of(summary) | {"hits": _hits(summary.traces)} | summary.traces.misses
         for summary in findings.runs
     ]
+    repeats = any(summary.run.rules.repeats for summary in findings.runs)
+    wasted = "A wasted shot counts as a miss. " if repeats else ""
     note = (
         "Misses while searching, and while finishing a ship that was hit and still afloat. With "
-        f"the hits they add up to the plain mean. {INTERVAL_NOTE}{traced_note(findings.runs)}"
+        f"the hits they add up to the plain mean. {wasted}{INTERVAL_NOTE}"
+        f"{traced_note(findings.runs)}"
     )
     return section_table("Where the shots go", findings, rows, note)
+
+
+def _hits(traces: Traces) -> int | Estimate:
+    """The fleet's cells, unless a game stopped short of them."""
+    hits, ship_cells = traces.hit.sum(axis=1), sum(traces.rules.fleet)
+    return ship_cells if (hits == ship_cells).all() else traces.mean(hits)
 
 
 KIND = Kind(table=table, looks_inside_games=True)

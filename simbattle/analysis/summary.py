@@ -14,7 +14,7 @@ from simbattle.analysis.measure import Measure, as_played
 from simbattle.analysis.stopping import risk_at_each_look
 from simbattle.analysis.traces import Traces, trace
 from simbattle.errors import whole_number
-from simbattle.game.rules import MAX_SIDE, Rules
+from simbattle.game.rules import MAX_SHOTS, Rules
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run
 from simbattle.stats import RISK, Evidence, Histogram
@@ -38,9 +38,7 @@ class SummaryOptions:
 
     def __post_init__(self) -> None:
         if self.within is not None:
-            object.__setattr__(
-                self, "within", whole_number("`within`", self.within, 1, MAX_SIDE**2)
-            )
+            object.__setattr__(self, "within", whole_number("`within`", self.within, 1, MAX_SHOTS))
         object.__setattr__(self, "worst", whole_number("`worst`", self.worst, 0, 10_000))
 
     @property

@@ -34,19 +34,35 @@ class ClosedCellError(InputError):
         return " ".join(self.args)
 
 
+class LoadError(InputError):
+    """A user's bot is there, but can't be loaded or started."""
+
+    last_lines = ""
+
+
 class RunError(SimbattleError):
     """Good input, but the work could not be finished."""
 
 
 class BotError(RunError):
-    """A user's bot broke the rules or stopped answering."""
+    """A user's bot broke the rules or stopped answering.
 
-    def __init__(self, cause: str, game: int = 0, shot: int = 0) -> None:
+    `cause` says how in words, and `kind` in one, such as `timeout`. `last_lines` is the end of
+    what it wrote to standard error.
+    """
+
+    def __init__(
+        self, cause: str, game: int = 0, shot: int = 0, kind: str = "raised", last_lines: str = ""
+    ) -> None:
         super().__init__(cause, game, shot)
         self.cause, self.game, self.shot = cause, game, shot
+        self.kind, self.last_lines = kind, last_lines
         self.setup: Any = None  # set where it is known, so that the game can be replayed
+        self.ended: list[Any] = []  # a worker's games from before it, on their way to be saved
 
     def __str__(self) -> str:
+        if not self.shot:
+            return f"the bot failed to place its fleet for game {self.game}: {self.cause}"
         return f"the bot failed in game {self.game}, shot {self.shot}: {self.cause}"
 
 

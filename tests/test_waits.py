@@ -89,20 +89,20 @@ def test_force_redraws_the_charts_that_have_a_style(redrawn):
 
 
 def test_a_failure_to_play_is_not_one_to_write(folder, monkeypatch):
-    play = Workers.play
+    play = Workers.stretches
 
     def failing(*arguments):
         yield next(play(*arguments))
         raise OSError("no more processes")
 
-    monkeypatch.setattr(Workers, "play", failing)
+    monkeypatch.setattr(Workers, "stretches", failing)
     with pytest.raises(OSError, match="no more processes"):
         simbattle.run("normal", games=9000, workers=1, out="games.parquet")
     assert not [*folder.glob("*.parquet"), *folder.glob(".*.tmp")]
 
 
 def test_a_new_file_is_written_during_play_and_never_read_back(folder, monkeypatch):
-    play, sizes = Workers.play, []
+    play, sizes = Workers.stretches, []
 
     def watched(*arguments):
         for batch in play(*arguments):
@@ -110,7 +110,7 @@ def test_a_new_file_is_written_during_play_and_never_read_back(folder, monkeypat
             yield batch
 
     with monkeypatch.context() as patch:
-        patch.setattr(Workers, "play", watched)
+        patch.setattr(Workers, "stretches", watched)
         patch.setattr(parquet, "_ROW_GROUP", 1 << 14)
         patch.delattr(parquet.SavedGames, "_stored")
         played = simbattle.run("normal", games=400_000, workers=1, out="games.parquet").to_dict()

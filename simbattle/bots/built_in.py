@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from simbattle.bots.interface import Invocation, Traits
+from simbattle.bots.interface import Invocation, Terms, Traits
 from simbattle.bots.options import spelt
 from simbattle.bots.registry import ATTENTION, BOTS, Option, OptionValue
 from simbattle.errors import InputError, known_name
@@ -20,6 +20,8 @@ class BuiltIn:
     name: str
     changes: frozenset[tuple[str, OptionValue]] = frozenset()
     """The options that differ from their defaults."""
+
+    terms = Terms()
 
     @property
     def options(self) -> dict[str, OptionValue]:
@@ -64,6 +66,9 @@ class BuiltIn:
         from simbattle.engine.tables import tables_for
 
         return CompiledPlayer(tables_for(rules), self.name, self._policy, self.options)
+
+    def fleets(self, *_arguments: Any, **_named: Any) -> None:
+        return None
 
     def heat_map(self, rules: Rules) -> "HeatMap":
         from simbattle.bots.heat_map import HeatMap

@@ -10,10 +10,39 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from simbattle.bots.heat_map import HeatMap
-    from simbattle.game.outcomes import Results
+    from simbattle.bots.patience import Record
+    from simbattle.game.cells import Layout
+    from simbattle.game.outcomes import Failure, Results
 
 BOT_TIMEOUT = 10.0
 """The seconds that a user's bot may take over one shot."""
+
+
+ON_FAILURE = ("stop", "forfeit")
+MAX_CONCURRENCY = 512
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How a user's bot is played. None of this is in a setup's key."""
+
+    timeout: float = BOT_TIMEOUT
+    on_failure: str = "stop"
+    game_seconds: float | None = None
+    """The time that its answers may take in one game, all together."""
+    apart: bool = False
+    """Whether a Python bot has a process in which there is no referee, and so no fleet.
+
+    To keep the seed of the fleets from it as well, see `user_bots/seeds.py`.
+    """
+    start_in: str | None = None
+    """The folder that its process starts in, if not the one that its paths are relative to."""
+    concurrency: int = 1
+    """The games that an async bot plays at once."""
+
+    @property
+    def forfeits(self) -> bool:
+        return self.on_failure == "forfeit"
 
 
 class Player(Protocol):
@@ -81,6 +110,9 @@ class Bot(Protocol):
     def traits(self) -> Traits: ...
 
     @property
+    def terms(self) -> Terms: ...
+
+    @property
     def invocation(self) -> Invocation | None:
         """None if no command could name it."""
 
@@ -93,6 +125,16 @@ class Bot(Protocol):
         """Raise `InputError` if it can't be started, or doesn't support these rules."""
 
     def player(self, rules: Rules) -> Player: ...
+
+    def fleets(
+        self, rules: Rules, seed: int, games: range, record: "Record | None" = None
+    ) -> "list[Layout | Failure] | None":
+        """What it hides in each of these games, or None if it places no fleets.
+
+        A fleet depends on the seed and the game alone, and the bot can't work back to the seed.
+        Give each bot a seed of its own. Unless it forfeits, a failure is a `BotError`. With its
+        `Workers.record_of`, a bot that always fails is given up on once for placing and firing.
+        """
 
     def heat_map(self, rules: Rules) -> "HeatMap | None": ...
 

@@ -83,6 +83,12 @@ Layout = tuple[Ship, ...]
 """A whole fleet on the board, longest ship first."""
 
 
+def is_cell_name(text: str) -> bool:
+    """Whether it names a cell of some board."""
+    found = _CELL.fullmatch(text.strip().upper())
+    return bool(found and (found[1] or found[4]) in _COLUMNS)
+
+
 def parse_cell(text: str, width: int, height: int, coordinates: str | None = None) -> Cell:
     """Read `b7`, `B 7`, `7b` or `Б7` as a cell of a board of this size."""
     first = _first_number(coordinates)

@@ -103,14 +103,14 @@ def _summary(error: Exception, function: Any) -> str:
 
 @intrinsic
 def call_bot(_typing: Any, function: Any, view: Any, rng: Any) -> Any:
-    """As numba calls one of its own functions, so that what it raises goes on to Python."""
+    """From three addresses, as numba calls its own functions: what it raises goes on to Python."""
 
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         convention, pointers = context.call_conv, [types.voidptr] * 2
         shape = convention.get_function_type(CELL, pointers)
         callee = builder.inttoptr(values[0], shape.as_pointer())
         byte_pointer = cgutils.voidptr_t
-        given = builder.inttoptr(values[1], byte_pointer), builder.bitcast(values[2], byte_pointer)
+        given = [builder.inttoptr(address, byte_pointer) for address in values[1:]]
         status, cell = convention.call_function(builder, callee, CELL, pointers, given)
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)

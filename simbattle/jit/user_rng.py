@@ -1,7 +1,5 @@
 """Chance in a user's compiled bot: its `rng`, and numba's own global generators."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -26,15 +24,17 @@ def seed_numbas_generators(seed: int) -> None:
     _helperlib.rnd_seed(_helperlib.rnd_get_py_state_ptr(), seed ^ 1)
 
 
-@contextmanager
-def numbas_generators_kept() -> Iterator[None]:
-    pointers = _helperlib.rnd_get_py_state_ptr(), _helperlib.rnd_get_np_state_ptr()
-    states = [_helperlib.rnd_get_state(pointer) for pointer in pointers]
-    try:
-        yield
-    finally:
-        for pointer, state in zip(pointers, states, strict=True):
-            _helperlib.rnd_set_state(pointer, state)
+def _state_pointers() -> tuple[int, int]:
+    return _helperlib.rnd_get_py_state_ptr(), _helperlib.rnd_get_np_state_ptr()
+
+
+def numbas_states() -> list[Any]:
+    return [_helperlib.rnd_get_state(pointer) for pointer in _state_pointers()]
+
+
+def restore_numbas_states(states: list[Any]) -> None:
+    for pointer, state in zip(_state_pointers(), states, strict=True):
+        _helperlib.rnd_set_state(pointer, state)
 
 
 @intrinsic

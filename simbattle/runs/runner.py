@@ -3,11 +3,10 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
-from itertools import chain
 
 from simbattle.bots.interface import Bot
 from simbattle.errors import counted
-from simbattle.runs.batches import Stretch, numbered
+from simbattle.runs.batches import Stretch
 from simbattle.runs.execution import progress, trial
 from simbattle.runs.execution.workers import Workers
 from simbattle.runs.games import Games
@@ -93,7 +92,7 @@ class Runner:
             self._tell_of_reuse(run, held, at_hand)
         self._asked[setup] = max(run.games, self._asked.get(setup, 0))
         if gaps:
-            stretches: Iterator[Stretch] = chain(*(self._played(run, gap) for gap in gaps))
+            stretches = self._played(run, gaps)
             if self._progress:
                 stretches = progress.shown(
                     stretches, run, at_hand, lambda: self.workers.seconds_left
@@ -102,15 +101,15 @@ class Runner:
                 held.extend(self._tallied(setup, stretches), run.games)
         return self._games(run)
 
-    def _played(self, run: Run, games: range) -> Iterator[Stretch]:
-        setup, start, stop = run.setup, games.start, games.stop
-        batches = self.workers.play(setup, start, stop, setup.bot.traits.slow)
-        if setup.bot not in self._tried and trial.is_due(setup.bot, len(games)):
+    def _played(self, run: Run, gaps: Sequence[range]) -> Iterator[Stretch]:
+        setup, longest = run.setup, max(gaps, key=len)
+        stretches = self.workers.stretches(setup, gaps, setup.bot.traits.slow)
+        if setup.bot not in self._tried and trial.is_due(setup.bot, len(longest)):
             self._tried.add(setup.bot)
             # First, so that what the bot saves as it ends is from the run, and not from the trial.
-            if tried := self.workers.try_out(setup, start, stop):
-                batches = trial.judged(batches, run, start, tried)
-        yield from numbered(batches, start)
+            if tried := self.workers.try_out(setup, longest):
+                stretches = trial.judged(stretches, run, tried)
+        yield from stretches
 
     def _tallied(self, setup: Setup, stretches: Iterable[Stretch]) -> Iterator[Stretch]:
         """So that games which were played just now needn't be read back."""

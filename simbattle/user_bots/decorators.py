@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial, wraps
+from inspect import iscoroutinefunction
 from typing import Any, NamedTuple
 
 from simbattle.errors import InputError, whole_number
 
-PLAIN, BATCHED, COMPILED = "plain", "batched", "compiled"
+PLAIN, ASYNC, BATCHED, COMPILED = "plain", "async", "batched", "compiled"
 MEMORY, MAX_MEMORY = 1024, 10**7
 
 
@@ -32,13 +33,24 @@ def compiled(bot: Any = None, *, memory: int = MEMORY) -> Any:
 
 
 def kind_of(bot: Any) -> Kind:
-    kind = getattr(bot.func if isinstance(bot, partial) else bot, "_simbattle_kind", None)
-    return kind if isinstance(kind, Kind) else Kind()
+    target = bot.func if isinstance(bot, partial) else bot
+    if isinstance(kind := getattr(target, "_simbattle_kind", None), Kind):
+        return kind
+    return Kind(ASYNC if _is_async(target) else PLAIN)
+
+
+def _is_async(bot: Any) -> bool:
+    return iscoroutinefunction(bot) or iscoroutinefunction(bot.__call__)
 
 
 def _declared(bot: Callable[..., Any], kind: Kind) -> Any:
     if not callable(bot):
         raise InputError(f"simbattle.{kind.name} takes a function, not {bot!r}.")
+    if _is_async(bot):
+        raise InputError(
+            f"simbattle.{kind.name} can't take an async bot. Leave the decorator out, and give "
+            "`concurrency` to play many games at once."
+        )
 
     @wraps(bot, updated=())  # so that the function itself stays as it was
     def wrapper(*arguments: Any, **options: Any) -> Any:

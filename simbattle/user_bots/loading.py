@@ -1,5 +1,7 @@
 """Getting hold of a Python bot, in the process that is to run it, and saying how it failed."""
 
+import concurrent
+import contextlib
 import importlib
 import importlib.machinery
 import importlib.util
@@ -8,17 +10,31 @@ import linecache
 import pickle
 import sys
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy.random  # noqa: F401  # now, before the bot's folder can shadow what it imports
 
 from simbattle.errors import BotError, InputError, unknown_name
+from simbattle.game.outcomes import Cause
 from simbattle.user_bots.decorators import is_class
 
-_PACKAGE = str(Path(__file__).parents[1])
+_NOT_THE_BOTS = (
+    str(Path(__file__).parents[1]),
+    "<frozen",
+    contextlib.__file__,
+    *concurrent.__path__,
+)
+_LONGEST_CAUSE = 1000
+
+
+class Loaded(NamedTuple):
+    bot: Any
+    place: Any = None
+    """What its module calls `place`."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +44,7 @@ class InFile:
     source: bytes | None = field(default=None, repr=False)
     """Carried along, for a worker that may not have the file."""
 
-    def load(self) -> Any:
+    def load(self) -> Loaded:
         # Compiled from the source each time: cached bytecode can miss an edit made within a second.
         path = Path(self.file).resolve()
         source = path.read_bytes() if self.source is None else self.source
@@ -48,7 +64,7 @@ class InModule:
     module: str
     name: str
 
-    def load(self) -> Any:
+    def load(self) -> Loaded:
         sys.path.insert(0, str(Path.cwd()))
         return _named(importlib.import_module(self.module), self.name)
 
@@ -57,16 +73,16 @@ class InModule:
 class Pickled:
     data: bytes = field(repr=False)
 
-    def load(self) -> Any:
-        return pickle.loads(self.data)
+    def load(self) -> Loaded:
+        return Loaded(pickle.loads(self.data))
 
 
 Source = InFile | InModule | Pickled
 
 
-def _named(module: Any, name: str) -> Any:
+def _named(module: Any, name: str) -> Loaded:
     if callable(bot := getattr(module, name, None)):
-        return bot
+        return Loaded(bot, getattr(module, "place", None))
     own = [
         key
         for key, value in vars(module).items()
@@ -90,10 +106,35 @@ def check_options(bot: Any, names: Iterable[str]) -> None:
             raise unknown_name("option", name, taken)
 
 
-def describe(error: BaseException) -> str:
+@contextmanager
+def failures_caught() -> Iterator[None]:
+    """Whatever a bot's code raises within this comes out as a `BotError`."""
+    try:
+        yield
+    except (KeyboardInterrupt, GeneratorExit):
+        raise
+    except BaseException as error:
+        failure = failure_from(error)
+        raise failure from failure.__cause__
+
+
+def failure_from(error: BaseException) -> BotError:
+    # Saved games hold the text as UTF-8, which has no lone surrogates.
+    cause = _describe(error)[:_LONGEST_CAUSE].encode(errors="backslashreplace").decode()
+    if isinstance(error, BotError):
+        failure = BotError(cause, kind=error.kind)
+        failure.__cause__ = error.__cause__
+    else:
+        kind = Cause.EXITED if isinstance(error, SystemExit) else Cause.RAISED
+        failure = BotError(cause, kind=kind)
+        failure.__cause__ = error
+    return failure
+
+
+def _describe(error: BaseException) -> str:
     """What the bot did, where that arose, and the line of its own file that led there."""
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [f for f in frames if not f.filename.startswith((_PACKAGE, "<frozen"))]
+    theirs = [f for f in frames if not f.filename.startswith(_NOT_THE_BOTS)]
     own = [frame for frame in theirs if frame.filename == theirs[0].filename]
     places = dict.fromkeys(
         f"line {f.lineno} of {Path(f.filename).name}" for f in (*theirs[-1:], *own[-1:])

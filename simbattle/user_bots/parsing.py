@@ -4,8 +4,9 @@ import re
 import sys
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
+from typing import Any
 
-from simbattle.bots.interface import BOT_TIMEOUT, Bot, Strategy
+from simbattle.bots.interface import BOT_TIMEOUT, Bot, Strategy, Terms
 from simbattle.bots.registry import BOTS, LEVELS
 from simbattle.bots.strategy import built_in_strategy
 from simbattle.errors import InputError
@@ -19,28 +20,31 @@ _IN_MODULE = re.compile(rf"(?P<place>\w+(\.\w+)*):(?P<name>\w+){_OPTIONS}", re.D
 
 
 def parse_strategy(
-    given: object, preset: str, folder: str = ".", timeout: float = BOT_TIMEOUT
+    given: object, preset: str, folder: str = ".", timeout: float = BOT_TIMEOUT, **terms: Any
 ) -> Strategy:
-    """The preset decides what a level means. A user's paths are relative to `folder`."""
+    """The preset decides what a level means. A user's paths are relative to `folder`.
+
+    `terms` are the other fields of `Terms`, such as `on_failure`. A built-in bot needs none.
+    """
     if isinstance(given, Strategy):
         return given
     if callable(given):
-        live = LiveBot.of(given, timeout)
+        live = LiveBot.of(given, Terms(timeout, **terms))
         return Strategy(live.spec, live)
     if not isinstance(given, str):
         raise InputError(
             "a strategy is a function, a class, or text such as 'hard' or 'bot.py:NAME', "
             f"not {given!r}."
         )
-    if bot := _named(given.strip(), folder, timeout):
+    if bot := _named(given.strip(), folder, Terms(timeout, **terms)):
         return Strategy(bot.spec, bot)
     return built_in_strategy(given, preset)
 
 
-def _named(text: str, folder: str, timeout: float) -> Bot | None:
+def _named(text: str, folder: str, terms: Terms) -> Bot | None:
     """None if the text may name a built-in bot."""
     if text.lower().startswith(PREFIX):
-        return Program(text[len(PREFIX) :].strip(), folder, timeout)
+        return Program(text[len(PREFIX) :].strip(), folder, terms)
     found = _IN_MODULE.fullmatch(text)
     if not (found and _is_module(found["place"], folder)):
         found = _IN_FILE.fullmatch(text)
@@ -48,7 +52,7 @@ def _named(text: str, folder: str, timeout: float) -> Bot | None:
         if not (name := (found["name"] or "").strip()):
             raise InputError(f"name the function or class to use, as in {found['place']}:NAME.")
         settings = parse_settings(found["options"] or "")
-        return NamedBot(found["place"], name, settings, folder, timeout)
+        return NamedBot(found["place"], name, settings, folder, terms)
     if text.lower().endswith(".parquet"):
         raise InputError(
             f"{text} is saved games, not a strategy. Give it to compare, plot or replay."

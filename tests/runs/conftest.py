@@ -6,11 +6,12 @@ from simbattle.runs.execution import chunks
 @pytest.fixture
 def played(monkeypatch):
     """Each game that this process plays, by its bot and its number."""
-    games, play = [], chunks._play
+    games, play = [], chunks._stretches
 
-    def counting(player, setup, start, stop, with_cells):
-        games.extend((setup.bot.spec, game) for game in range(start, stop))
-        return play(player, setup, start, stop, with_cells)
+    def counting(player, chunk):
+        spec = chunk.setup.bot.spec
+        games.extend((spec, i) for i in range(chunk.start, chunk.stop) if i not in chunk.skip)
+        return play(player, chunk)
 
-    monkeypatch.setattr(chunks, "_play", counting)
+    monkeypatch.setattr(chunks, "_stretches", counting)
     return games

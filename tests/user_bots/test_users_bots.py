@@ -87,7 +87,7 @@ def test_the_view_tells_all_that_a_player_knows_and_is_read_only(folder):
         ("sys.exit(0)", "it exited at line 10"),
         ("os._exit(7)", "exited with status 7"),
         ("time.sleep(1000)", "no answer in 2 s"),
-        ("return 'B7'", "returned 'B7'"),
+        ("return 'B seven'", "returned 'B seven'"),
         ("return 1.5, 2", "whole numbers"),
         ("return -1, 0", "off the 10x10 board"),
         ("return 0, 0", "shot 4: A1 is closed"),

@@ -16,6 +16,7 @@ from simbattle import version
 from simbattle.errors import InputError, RunError
 from simbattle.runs.execution.chunks import Chunk, Played
 from simbattle.runs.execution.cluster_worker import end_job, play_for
+from simbattle.runs.execution.executors import Pending
 from simbattle.runs.execution.jobs import ENDING_SECONDS
 
 CONNECT_SECONDS = 5
@@ -57,11 +58,15 @@ class Cluster:
     def workers(self) -> int:
         return max(sum(self._roll.answering.values()), 1)
 
-    def submit(self, chunk: Chunk) -> Callable[[], Played]:
+    def submit(self, chunk: Chunk) -> Pending:
         """Without waiting for a worker, since some clusters start one only when there is work."""
         self._has_user_bots |= not chunk.setup.bot.traits.fixed
         future = self._send(chunk)
-        return lambda: self._result(chunk, future)
+        return Pending.whole(partial(self._result, chunk, future), lambda: self._has(future))
+
+    def _has(self, future: Any) -> bool:
+        """Whether its result can be fetched without a long wait."""
+        return future.done() and self._client.status == "running" and not self._roll.frozen
 
     def _send(self, chunk: Chunk) -> Any:
         if self._client.status != "running":

@@ -14,7 +14,7 @@ import loky
 
 from simbattle.errors import RunError
 from simbattle.runs.execution.chunks import Chunk, Played
-from simbattle.runs.execution.executors import Result, result_of
+from simbattle.runs.execution.executors import Pending, Result, result_of
 from simbattle.runs.execution.jobs import ENDING_SECONDS, Job
 
 _job = Job()
@@ -47,10 +47,10 @@ class Pool:
             env=env,
         )
 
-    def submit(self, chunk: Chunk) -> Callable[[], Played]:
+    def submit(self, chunk: Chunk) -> Pending:
         self._has_user_bots |= not chunk.setup.bot.traits.fixed
         future = self.start(partial(_play, chunk))
-        return _noticing_deaths()(lambda: result_of(future))
+        return Pending.whole(_noticing_deaths()(lambda: result_of(future)), future.done)
 
     def start(self, work: Callable[[], Result]) -> Future[Result]:
         with _noticing_deaths(), _deaf_to_ctrl_c():

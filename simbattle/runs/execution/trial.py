@@ -14,7 +14,7 @@ from weakref import WeakSet
 import numpy as np
 
 from simbattle.bots.interface import Bot
-from simbattle.runs.batches import Batch, between
+from simbattle.runs.batches import Batch, Stretch
 from simbattle.runs.execution.chunks import Chunk
 from simbattle.runs.setup import Run, Setup
 
@@ -37,30 +37,32 @@ def is_due(bot: Bot, games: int) -> bool:
     return not bot.traits.fixed and games >= FEWEST_GAMES
 
 
-def chunk_for(setup: Setup, start: int, stop: int, early: bool) -> Chunk:
+def chunk_for(setup: Setup, games: range, early: bool) -> Chunk:
     """About a hundredth of these games' shots: of the last games, or of those after the first."""
-    games = stop - start
-    tried = min(max(games // 100, 1), _MOST_GAMES)
-    cells = setup.rules.cells
-    shots = min(math.ceil(games * cells / 200), cells)  # a game takes about half of the cells
-    first = start + 1 if early else stop - tried
+    cells, at_once = setup.rules.cells, setup.bot.terms.concurrency
+    allowed = math.ceil(len(games) * cells / 200)  # a game takes about half of the cells
+    tried = min(max(len(games) // 100, 1), _MOST_GAMES)
+    shots = min(allowed, cells)
+    if at_once > 1:  # side by side, they take far less time than one long game
+        tried = min(at_once, _MOST_GAMES, len(games) - 1, allowed)
+        shots = min(allowed // tried, cells)
+    first = games.start + 1 if early else games.stop - tried
     return Chunk(setup.narrowed(first, first + tried), first, first + tried, True, shots)
 
 
-def judged(batches: Iterable[Batch], run: Run, start: int, trial: Trial) -> Iterator[Batch]:
-    """The same batches, from game `start` on, with a warning if the trial went otherwise."""
+def judged(stretches: Iterable[Stretch], run: Run, trial: Trial) -> Iterator[Stretch]:
+    """The same games, with a warning if the trial went otherwise."""
     tried = dict(enumerate(_games(trial.played), trial.chunk.start))
     repeats = True
-    for batch in batches:
-        for game in filter(range(start, start + batch.games).__contains__, tried):
-            [played] = _games(*between([batch], game - start, game - start + 1))
+    for stretch in stretches:
+        for game in filter(range(stretch.start, stretch.stop).__contains__, tried):
+            [played] = _games(stretch.within(range(game, game + 1)).batch)
             shots = min(len(played), len(tried[game]))
             differing = np.flatnonzero(played[:shots] != tried[game][:shots])
             if repeats and len(differing):
                 repeats = False
                 _warn(run, game, differing[0] + 1)
-        start += batch.games
-        yield batch
+        yield stretch
     if repeats:
         with suppress(TypeError):
             _passed.add(_object_of(run.setup.bot))

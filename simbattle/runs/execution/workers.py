@@ -1,25 +1,30 @@
-"""Sharing games out in chunks, and getting them back in order."""
+"""Sharing games out in chunks, and getting them back."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+import logging
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from threading import Event
 from typing import Any, Self
 
-from simbattle.errors import BotError, InputError, real_number, whole_number
-from simbattle.runs.batches import Batch
+from simbattle.bots.interface import Bot
+from simbattle.bots.patience import Record
+from simbattle.errors import BotError, InputError, SimbattleError, real_number, whole_number
+from simbattle.runs.batches import Batch, Stretch, in_order
 from simbattle.runs.execution import ahead, trial
-from simbattle.runs.execution.chunks import Chunk, Played
+from simbattle.runs.execution.chunks import Chunk, Played, forfeited
 from simbattle.runs.execution.cluster import Cluster
-from simbattle.runs.execution.executors import Executor, ThisProcess, interruptibly
+from simbattle.runs.execution.executors import Executor, Pending, ThisProcess, interruptibly
+from simbattle.runs.execution.gaps import Gaps
+from simbattle.runs.execution.pace import CHUNK_SECONDS, LARGEST_CHUNK, Pace
 from simbattle.runs.execution.pool import Pool, can_start_workers, usable_cores
 from simbattle.runs.setup import Setup
 
 MAX_WORKERS = 512
-_CHUNK_SECONDS = 0.2
-_LARGEST_CHUNK = 1_000_000
+_UNPLAYED_AT_ONCE = 1 << 14
 _WORTH_A_POOL_SECONDS = 4.0  # starting workers takes a second or two
+_log = logging.getLogger(__name__)
 
 
 class Workers:
@@ -39,6 +44,8 @@ class Workers:
         self._here = ThisProcess()
         self._elsewhere: Executor | None = None
         self._seconds_alone = 0.0
+        self._records: defaultdict[Bot, Record] = defaultdict(Record)
+        self._given_up: set[Bot] = set()
         self.seconds_left: float | None = None
         """For the games being played, once their pace is known."""
 
@@ -65,59 +72,112 @@ class Workers:
             return nullcontext(Event())
         return ahead.compiling(setups, others)
 
-    def try_out(self, setup: Setup, start: int, stop: int) -> trial.Trial | None:
+    def record_of(self, bot: Bot) -> Record:
+        """Its failures in all these workers' runs, which decide when it is given up on."""
+        return self._records[bot]
+
+    def try_out(self, setup: Setup, games: range) -> trial.Trial | None:
         """A little of these games, from a fresh copy of a user's bot. None if that fails."""
+        record = self.record_of(setup.bot)
+        if record.in_a_row:  # a broken bot would cost the more for it
+            return None
         executor, sent = self._executor_for(setup, with_cells=True)
         # The caller's object is to be tried on a game that it plays here, before any move.
         is_callers = setup.bot.traits.live and executor is self._here
         if is_callers:
             with suppress(InputError):  # or else it is tried here, which finds less
                 sent = replace(setup, bot=setup.bot.portable())
-        chunk = trial.chunk_for(sent, start, stop, early=is_callers)
+        chunk = trial.chunk_for(sent, games, early=is_callers)
         with suppress(BotError, InputError):  # the run itself will tell, after the games before
-            return trial.Trial(chunk, executor.submit(chunk)().batch)
+            [played] = executor.submit(chunk).parts
+            if not played.failures:
+                return trial.Trial(chunk, played.batch)
+            if len(played.failures) == played.games and not is_callers:
+                _note(record, played)
         return None
 
     def play(self, setup: Setup, start: int, stop: int, with_cells: bool) -> Iterator[Batch]:
-        """The games from one index up to another, a chunk at a time."""
+        """The games from one index up to another, in order."""
+        stretches = self.stretches(setup, [range(start, stop)], with_cells)
+        return (stretch.batch for stretch in in_order(stretches, start))
+
+    def stretches(self, setup: Setup, gaps: Sequence[range], with_cells: bool) -> Iterator[Stretch]:
+        """These games, in any order. Before an error or Ctrl-C come all that had ended."""
+        pending: deque[tuple[Chunk, Pending]] = deque()
         try:
-            yield from self._play(setup, start, stop, with_cells)
-        except BotError as error:
-            error.setup = setup  # as the caller knows it, not as it was sent
+            yield from self._play(setup, gaps, with_cells, pending)
+        except (SimbattleError, KeyboardInterrupt) as error:
+            if isinstance(error, BotError):
+                error.setup = setup  # as the caller knows it, not as it was sent
+                yield from error.ended
+            if not setup.bot.traits.fixed:
+                yield from _at_hand(each for _, each in pending)
             raise
 
-    def _play(self, setup: Setup, start: int, stop: int, with_cells: bool) -> Iterator[Batch]:
+    def _play(
+        self,
+        setup: Setup,
+        wanted: Sequence[range],
+        with_cells: bool,
+        pending: deque[tuple[Chunk, Pending]],
+    ) -> Iterator[Stretch]:
         executor, sent = self._executor_for(setup, with_cells)
-        pending: deque[Callable[[], Played]] = deque()
-        size, left, timed_games, timed_seconds = 1, stop - start, 0, 0.0
+        bot, record = setup.bot, self.record_of(setup.bot)
+        gaps, left, pace = Gaps(wanted), sum(map(len, wanted)), Pace()
         self.seconds_left = None
-        while left:
-            # Workers always have a chunk in hand, while memory stays bounded.
-            in_hand = 3 * executor.workers
-            if executor is self._here:  # where a user's bot must be idle if it is to move
-                in_hand = 2 if setup.bot.traits.fixed else 1
-            while start < stop and len(pending) < in_hand:
-                end = min(start + size, stop)
-                pending.append(
-                    executor.submit(Chunk(sent.narrowed(start, end), start, end, with_cells))
-                )
-                start = end
-            batch, seconds, at_once = pending.popleft()()
-            left -= batch.games
-            size = max(size, at_once)
-            if seconds is not None and batch.games >= at_once:
-                rate = batch.games / max(seconds, 1e-6)
-                size = min(int(rate * _CHUNK_SECONDS), 16 * batch.games, _LARGEST_CHUNK)
-                size = max(size, at_once)
-                timed_games, timed_seconds = timed_games + batch.games, timed_seconds + seconds
-                if timed_seconds > 2:
-                    self.seconds_left = left * timed_seconds / timed_games / executor.workers
-                if executor is self._here and self._pool_would_pay(seconds, left / rate):
-                    executor, sent = self._executor_for(setup, with_cells)
-            yield batch
+        record.begin_run()
+        while left and not record.is_cut_off:
+            in_doubt = bot.terms.forfeits and not record.finished
+            # Seats stand empty as a chunk ends, and here its games come in as they end.
+            size = LARGEST_CHUNK if self._stays_here(bot) else pace.chunk_size
+            while gaps and len(pending) < (1 if in_doubt else self._in_hand(executor, bot)):
+                start, stop, skip = gaps.take(size, may_skip=not bot.traits.fixed)
+                chunk = Chunk(sent.narrowed(start, stop), start, stop, with_cells, skip=skip)
+                pending.append((chunk, executor.submit(chunk)))
+            (chunk, waiting), parts = pending.popleft(), []
+            for part in waiting.parts:
+                parts.append(part)
+                pace.note_part(part)
+                left -= part.games
+                self.seconds_left = pace.seconds_for(left // executor.workers)
+                yield from part.stretches
+                if bot.terms.forfeits and _note(record, part):
+                    break
+            played = Played.of(parts)
+            if played.games < chunk.games:
+                gaps.put_back(chunk, played.stretches)
+            in_doubt = bot.terms.forfeits and not record.finished
+            rate = pace.note_chunk(played, 1 if in_doubt else played.games_at_once)
+            may_move = executor is self._here and not (played.is_async or in_doubt)
+            if rate and may_move and self._pool_would_pay(played.seconds, left / rate):
+                executor, sent = self._executor_for(setup, with_cells)
+        if left:
+            self._here.player.release()
+            while pending:
+                gaps.put_back(pending.pop()[0], [])
+            yield from self._give_up(setup, gaps, with_cells)
+
+    def _in_hand(self, executor: Executor, bot: Bot) -> int:
+        """Workers always have a chunk in hand, while memory stays bounded."""
+        if executor is self._here:  # where a user's bot must be idle if it is to move
+            return 2 if bot.traits.fixed else 1
+        return 3 * executor.workers
+
+    def _stays_here(self, bot: Bot) -> bool:
+        """So that `concurrency` bounds all its calls, as a rate limit needs."""
+        return bot.terms.concurrency > 1 and self._scheduler is None
+
+    def _give_up(self, setup: Setup, gaps: Gaps, with_cells: bool) -> Iterator[Stretch]:
+        record = self.record_of(setup.bot)
+        if setup.bot not in self._given_up:
+            self._given_up.add(setup.bot)
+            _log.warning("%s %s, so its games are forfeited unplayed.", setup.bot.spec, record.why)
+        while gaps:
+            start, stop, _ = gaps.take(_UNPLAYED_AT_ONCE)
+            yield forfeited(record.unplayed(range(start, stop)), with_cells)
 
     def _pool_would_pay(self, seconds_spent: float, seconds_left: float) -> bool:
-        if self._wanted or self._elsewhere or seconds_spent < _CHUNK_SECONDS / 8:
+        if self._wanted or self._elsewhere or seconds_spent < CHUNK_SECONDS / 8:
             return False
         self._seconds_alone += seconds_spent
         if self._seconds_alone + seconds_left > _WORTH_A_POOL_SECONDS and seconds_left > 0.5:
@@ -129,6 +189,8 @@ class Workers:
         if self._scheduler is not None:
             self._elsewhere = self._elsewhere or Cluster(self._scheduler, self._patience)
             return self._elsewhere, replace(setup, bot=setup.bot.portable())
+        if self._stays_here(setup.bot):
+            return self._here, setup
         if self._wanted and self._wanted > 1:
             self._elsewhere = self._elsewhere or Pool(self._wanted)
         if not self._elsewhere:
@@ -140,6 +202,23 @@ class Workers:
                 raise
             return self._here, setup  # a bot that can't travel stays, as no workers were asked for
         if setup.bot.traits.fixed:  # compiled here once, not by every worker
-            self._here.submit(Chunk(setup, 0, 0, with_cells))()
+            list(self._here.submit(Chunk(setup, 0, 0, with_cells)).parts)
         self._here.player.release()
         return self._elsewhere, sent
+
+
+def _note(record: Record, played: Played) -> bool:
+    """Returns whether the bot is now cut off."""
+    games = [game for each in played.stretches for game in range(each.start, each.stop)]
+    record.note(games, played.failures, played.seconds)
+    return record.is_cut_off
+
+
+def _at_hand(pending: Iterable[Pending]) -> Iterator[Stretch]:
+    """The games of chunks that have ended, without waiting for any other."""
+    for each in filter(lambda each: each.is_done(), pending):
+        try:
+            for part in each.parts:
+                yield from part.stretches
+        except SimbattleError as error:
+            yield from getattr(error, "ended", [])

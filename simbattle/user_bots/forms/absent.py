@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from simbattle.bots.interface import Traits
+from simbattle.bots.interface import Terms, Traits
 from simbattle.errors import InputError
 from simbattle.game.rules import Rules
 
@@ -15,7 +15,7 @@ class AbsentBot:
     copy: int = 0
     """Tells apart the games of two versions of one bot."""
 
-    traits = Traits()
+    traits, terms = Traits(), Terms()
     invocation = None
 
     def _refuse(self, *_arguments: Any, **_named: Any) -> NoReturn:
@@ -24,7 +24,7 @@ class AbsentBot:
             f"that, run the bot again, or give replay `strategy={self.spec!r}`"
         )
 
-    option = with_option = check = player = portable = _refuse
+    option = with_option = check = player = fleets = portable = _refuse
 
     def heat_map(self, rules: Rules) -> None:
         return None

@@ -4,15 +4,16 @@ import os
 import re
 import shlex
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from simbattle.bots.interface import BOT_TIMEOUT, Invocation, Player
-from simbattle.errors import InputError
+from simbattle.bots.interface import Invocation, Player, Terms
+from simbattle.errors import InputError, LoadError
 from simbattle.game.rules import Rules
 from simbattle.user_bots.forms.base import UserBot, folder_here
 from simbattle.user_bots.forms.settings import Settings, value_text
+from simbattle.user_bots.placing import Placer
 
 if TYPE_CHECKING:
     from simbattle.user_bots.processes.bot_process import BotProcess
@@ -23,11 +24,11 @@ _ON_WINDOWS = os.name == "nt"
 
 @dataclass(frozen=True)
 class Program(UserBot):
-    """It starts in `folder`."""
+    """It is found from `folder`, and starts there unless its terms name another."""
 
     command: str
     folder: str = "."
-    timeout: float = BOT_TIMEOUT
+    terms: Terms = field(default_factory=Terms)
     settings: Settings = ()
     needs: tuple[str, ...] = ()
     """The files that a worker must have, once it is ready to be sent to them."""
@@ -39,7 +40,12 @@ class Program(UserBot):
 
     @property
     def invocation(self) -> Invocation:
-        return Invocation(self.spec, self.folder, self.timeout)
+        if not (folder := self.terms.start_in):
+            return Invocation(self.spec, self.folder, self.terms.timeout)
+        name, *arguments = self._words()
+        if Path(name).name != name:
+            name = f"./{os.path.relpath(Path(self.folder, name), folder)}"
+        return Invocation(PREFIX + shlex.join([name, *arguments]), folder, self.terms.timeout)
 
     def option(self, name: str) -> None:
         if f"{{{name}}}" not in self.command or not name.isidentifier():
@@ -63,10 +69,17 @@ class Program(UserBot):
         from simbattle.user_bots.processes.program_loop import ProgramLoop
 
         buffer = GameBuffer(rules)
-        return UserPlayer(buffer, ProgramLoop(buffer, self._start, self.timeout))
+        loop = ProgramLoop(buffer, self._start, self.terms)
+        return UserPlayer(buffer, loop, self.terms, loop.host)
+
+    def _placer(self, rules: Rules) -> Placer:
+        from simbattle.user_bots.processes.program_loop import ProgramPlacer
+
+        return ProgramPlacer(rules, self._start, self.terms)
 
     def portable(self) -> "Program":
-        return replace(self, folder=str(Path(self.folder).absolute()), needs=self._files())
+        folder, terms = str(Path(self.folder).absolute()), self._portable_terms()
+        return replace(self, folder=folder, terms=terms, needs=self._files())
 
     def _words(self) -> list[str]:
         try:
@@ -90,7 +103,7 @@ class Program(UserBot):
                 f"workers: put it in {self.folder} on each, or in the folder where the worker runs."
             )
         if not (program := _find_program(name, folder)):
-            raise self._cannot_start("there is no such program")
+            raise InputError(self._cannot_start("there is no such program"))
         return [program, *arguments]
 
     def _start(self) -> "BotProcess":
@@ -98,12 +111,12 @@ class Program(UserBot):
 
         command = self._command()
         try:
-            return BotProcess(command, folder_here(self.folder))
+            return BotProcess(command, folder_here(self.terms.start_in or self.folder), self.terms)
         except (OSError, ValueError) as error:
-            raise self._cannot_start(getattr(error, "strerror", error)) from None
+            raise LoadError(self._cannot_start(getattr(error, "strerror", error))) from None
 
-    def _cannot_start(self, reason: object) -> InputError:
-        return InputError(
+    def _cannot_start(self, reason: object) -> str:
+        return (
             f"can't start {self._words()[0]!r} for the bot {self.spec}: {reason}. Check that it is "
             "installed, executable and on the PATH, wherever the games are played."
         )

@@ -5,16 +5,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from simbattle.bots.interface import BOT_TIMEOUT, Invocation, Player, Traits
+from simbattle.bots.interface import Invocation, Player, Terms, Traits
 from simbattle.bots.registry import BOTS, LEVELS
-from simbattle.errors import BotError, InputError
+from simbattle.errors import BotError, InputError, LoadError
 from simbattle.game.rules import Rules
 from simbattle.user_bots.forms.base import UserBot, folder_here
 from simbattle.user_bots.forms.settings import Settings, keywords, with_setting, with_settings
+from simbattle.user_bots.placing import Placer
 
 if TYPE_CHECKING:
     from simbattle.user_bots.loading import Source
-    from simbattle.user_bots.processes.python_parent import BotToLoad
+    from simbattle.user_bots.processes.python_bot import BotToLoad
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class NamedBot(UserBot):
     name: str
     settings: Settings = ()
     folder: str = "."
-    timeout: float = BOT_TIMEOUT
+    terms: Terms = field(default_factory=Terms)
     carried: "Source | None" = None
     """Set once it is ready to be sent to workers."""
 
@@ -35,7 +36,10 @@ class NamedBot(UserBot):
 
     @property
     def invocation(self) -> Invocation:
-        return Invocation(self.spec, self.folder, self.timeout)
+        folder, named = self.terms.start_in or self.folder, self
+        if self.terms.start_in and self._file:
+            named = replace(self, place=os.path.relpath(Path(self.folder, self._file), folder))
+        return Invocation(named.spec, folder, self.terms.timeout)
 
     def option(self, name: str) -> None:
         """Only loading it can tell, which `check` does."""
@@ -44,10 +48,15 @@ class NamedBot(UserBot):
         return replace(self, settings=with_setting(self.settings, name, value))
 
     def check(self, rules: Rules) -> None:
-        self._to_load().check()
+        to_load = self._to_load()
+        if not self.terms.forfeits:  # or else its games will tell
+            to_load.check()
 
     def player(self, rules: Rules) -> Player:
         return _in_child(self._to_load(), rules)
+
+    def _placer(self, rules: Rules) -> Placer:
+        return _placer_in_child(self._to_load(), rules)
 
     def portable(self) -> "NamedBot":
         from simbattle.user_bots.loading import InFile
@@ -55,7 +64,8 @@ class NamedBot(UserBot):
         source = self._source()
         if isinstance(source, InFile):
             source = replace(source, source=Path(self.folder, source.file).read_bytes())
-        return replace(self, carried=source, folder=str(Path(self.folder).absolute()))
+        folder = str(Path(self.folder).absolute())
+        return replace(self, carried=source, folder=folder, terms=self._portable_terms())
 
     @property
     def _file(self) -> str | None:
@@ -72,15 +82,13 @@ class NamedBot(UserBot):
         path = Path(self.folder, self._file)
         if not (os.path.isfile(path) and os.access(path, os.R_OK)):  # noqa: PTH113
             raise InputError(f"there is no file {path} to read. Check the bot's path.")
-        return InFile(self._file, self.name)
+        return InFile(str(path.absolute()) if self.terms.start_in else self._file, self.name)
 
     def _to_load(self) -> "BotToLoad":
-        from simbattle.user_bots.processes.python_parent import BotToLoad
+        from simbattle.user_bots.processes.python_bot import BotToLoad
 
-        options, folder = keywords(self.settings), folder_here(self.folder)
-        return BotToLoad(
-            self.spec, self._source(), options, folder, self.timeout, bool(self.carried)
-        )
+        options, folder = keywords(self.settings), folder_here(self.terms.start_in or self.folder)
+        return BotToLoad(self.spec, self._source(), options, folder, self.terms, bool(self.carried))
 
 
 @dataclass(frozen=True)
@@ -90,20 +98,23 @@ class LiveBot(UserBot):
     name: str
     identity: int
     target: Any = field(compare=False)
-    timeout: float = BOT_TIMEOUT
+    terms: Terms = field(default_factory=Terms)
     settings: Settings = ()
     carried: "Source | None" = field(default=None, compare=False)
     """In place of `target`, once it is ready to be sent to workers."""
 
-    traits = Traits(live=True)
     invocation = None
 
     @classmethod
-    def of(cls, target: Any, timeout: float) -> "LiveBot":
+    def of(cls, target: Any, terms: Terms) -> "LiveBot":
         named = getattr(target, "func", target)  # as a `partial` has
         name = str(getattr(named, "__name__", type(named).__name__)).strip("<>")
         is_taken = name.lower() in (*BOTS, *LEVELS)
-        return cls(f"{name}()" if is_taken else name, id(target), target, timeout)
+        return cls(f"{name}()" if is_taken else name, id(target), target, terms)
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(live=True)
 
     @property
     def spec(self) -> str:
@@ -128,20 +139,32 @@ class LiveBot(UserBot):
         from simbattle.user_bots.loops.buffer import GameBuffer
         from simbattle.user_bots.loops.player import UserPlayer
         from simbattle.user_bots.loops.python import PythonLoop
-        from simbattle.user_bots.processes.python_parent import BotToLoad
 
-        options = keywords(self.settings)
-        if self.carried:  # a worker's threads would share the global generators
-            return _in_child(
-                BotToLoad(self.spec, self.carried, options, ".", self.timeout, True), rules
-            )
+        if to_load := self._to_load():
+            return _in_child(to_load, rules)
         buffer = GameBuffer(rules)
-        loop = PythonLoop(buffer, self.target, options)
+        loop = PythonLoop(buffer, self.target, keywords(self.settings), self.terms)
         try:
             loop.make_bot()
         except BotError as error:
-            raise InputError(f"can't load the bot {self.spec}: {error.cause}") from error.__cause__
-        return UserPlayer(buffer, loop)
+            raise LoadError(f"can't load the bot {self.spec}: {error.cause}") from error.__cause__
+        return UserPlayer(buffer, loop, self.terms)
+
+    def _placer(self, rules: Rules) -> Placer:
+        from simbattle.user_bots.calls.placing import LivePlacer
+
+        if to_load := self._to_load():
+            return _placer_in_child(to_load, rules)
+        return LivePlacer(rules, self.target, keywords(self.settings))
+
+    def _to_load(self) -> "BotToLoad | None":
+        """None if it plays here. In a worker it can't: the threads share the global generators."""
+        from simbattle.user_bots.processes.python_bot import BotToLoad
+
+        if not (source := self.portable().carried if self.terms.apart else self.carried):
+            return None
+        folder = folder_here(self.terms.start_in or ".")
+        return BotToLoad(self.spec, source, keywords(self.settings), folder, self.terms, True)
 
     def portable(self) -> "LiveBot":
         import cloudpickle
@@ -160,7 +183,14 @@ class LiveBot(UserBot):
 
 def _in_child(to_load: "BotToLoad", rules: Rules) -> Player:
     from simbattle.user_bots.loops.player import UserPlayer
+    from simbattle.user_bots.processes.apart_parent import ApartLoop
     from simbattle.user_bots.processes.python_parent import ChildLoop
 
-    loop = ChildLoop(to_load, rules)
-    return UserPlayer(loop.buffer, loop)
+    loop = ApartLoop(to_load, rules) if to_load.terms.apart else ChildLoop(to_load, rules)
+    return UserPlayer(loop.buffer, loop, to_load.terms, loop.host)
+
+
+def _placer_in_child(to_load: "BotToLoad", rules: Rules) -> Placer:
+    from simbattle.user_bots.processes.apart_parent import ApartPlacer
+
+    return ApartPlacer(to_load, rules)

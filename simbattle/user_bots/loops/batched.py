@@ -1,136 +1,114 @@
-"""`@simbattle.batched`: the games of a buffer go a shot at a time together, until each is over."""
+"""A batched bot's games go a shot at a time together, until each is over."""
 
-from functools import cached_property, partial
+from functools import partial
+from itertools import count, islice
+from time import perf_counter
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simbattle.engine.game import CompiledGame, has_ended, index_of, may_fire, set_up, take_shot
 from simbattle.engine.knowledge import shots_taken
 from simbattle.engine.referee import outcome_of
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError
-from simbattle.game.view import ARRAYS
+from simbattle.game.outcomes import Outcome
 from simbattle.jit.kernels import Kernel
 from simbattle.jit.pointers import at_address
-from simbattle.user_bots.decorators import is_class
-from simbattle.user_bots.loops.batched_rng import BatchedGenerator, DrawOrder
-from simbattle.user_bots.loops.buffer import ROW, ROWS, GameBuffer
-from simbattle.user_bots.loops.generators import globals_fingerprint, seed_globals
-from simbattle.user_bots.loops.player import illegal_shot
+from simbattle.user_bots.calls.batched import BatchShooter, Boards
+from simbattle.user_bots.loops.buffer import (
+    PAUSE_SECONDS,
+    ROW,
+    ROWS,
+    SHARING,
+    GameBuffer,
+    Rows,
+    Steps,
+)
+from simbattle.user_bots.loops.failures import illegal_shot, over_budget
 
-
-class Views:
-    """A `View`'s arrays for many games, all after as many shots. Each is made when read."""
-
-    def __init__(self, loop: "BatchedLoop", rows: NDArray[np.int64], shots: int) -> None:
-        self.rules = rules = loop.buffer.rules
-        self.width, self.height = rules.width, rules.height
-        self._loop, self._rows, self._shots = loop, rows, shots
-        self._marks = loop.marks.take(rows, axis=0)
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def __getattr__(self, name: str) -> NDArray:
-        if name not in ARRAYS:
-            names = ", ".join([*ARRAYS, "struck, afloat, history, rules, width and height"])
-            raise AttributeError(f"views has no {name}; it has {names}")
-        return vars(self).setdefault(name, _frozen(ARRAYS[name](self._marks)))
-
-    @cached_property
-    def struck(self) -> NDArray[np.int8]:
-        return _frozen(self._loop.struck.take(self._rows, axis=0))
-
-    @cached_property
-    def afloat(self) -> NDArray[np.int64]:
-        """Games × ships: the lengths, longest first, and then a 0 for each ship that has sunk."""
-        fleet = np.array(self.rules.fleet)
-        is_afloat = self._loop.afloat[self._rows, np.newaxis] >> np.arange(len(fleet)) & 1
-        return -np.sort(-fleet * is_afloat)
-
-    @cached_property
-    def history(self) -> NDArray[np.int64]:
-        """Games × shots × 2: the row and the column of each shot so far."""
-        fired = self._loop.buffer.log[self._rows, : self._shots].astype(np.int64)
-        return np.stack(np.divmod(fired, tables_for(self.rules).grid.stride), axis=-1)
-
-
-def _frozen(array: NDArray) -> NDArray:
-    array.flags.writeable = False
-    return array
+_numbers = count()
+"""For `views.games`. None comes twice, so a bot never meets what it kept of an earlier game."""
 
 
 class BatchedLoop:
-    def __init__(self, buffer: GameBuffer, bot: Any, options: dict[str, Any]) -> None:
-        self.buffer, self._order = buffer, DrawOrder()
-        self._bot, self._is_class = partial(bot, **options), is_class(bot)
-        self.marks = np.zeros((ROWS, *buffer.rules.shape), np.uint8)
-        self.struck = np.zeros(self.marks.shape, np.int8)
-        self.afloat = np.zeros(ROWS, np.int64)
+    def __init__(self, buffer: GameBuffer, bot: BatchShooter, budget: float | None) -> None:
+        self._buffer, self._bot, self._budget = buffer, bot, budget
+        self._stride = tables_for(buffer.rules).grid.stride
+        self._marks = np.zeros((ROWS, *buffer.rules.shape), np.uint8)
+        self._struck = np.zeros(self._marks.shape, np.int8)
+        self._afloat, self._numbers, self._addresses = np.zeros((3, ROWS), np.int64)
         self._boards: list[CompiledGame] = []
-        self._addresses = np.zeros(ROWS, np.int64)
         self._add_boards(1)
         buffer.at_once[...] = ROWS
         # Compiled now, while no clock runs.
-        state, rows = (self._boards[0], self._addresses, self.afloat), np.zeros(0, np.int64)
+        state, rows = (self._boards[0], self._addresses, self._afloat), np.zeros(0, np.int64)
         self._set_up = partial(_set_up.compiled_for(*state, rows, buffer.fleets), *state)
-        marking = (rows, np.zeros((0, 2), np.int64), buffer.log, buffer.shots, buffer.outcomes)
-        self._fire = partial(_fire.compiled_for(*state, *marking), *state)
-
-    def make_bot(self) -> None:
-        if self._is_class:
-            seed_globals(0)
-            self._bot = self._bot()
+        shots = rows, np.zeros((0, 2), np.int64), np.zeros(0, bool)
+        records = buffer.log, buffer.shots, buffer.outcomes
+        self._fire = partial(_fire.compiled_for(*state, *shots, *records), *state)
 
     def _add_boards(self, wanted: int) -> None:
-        tables = tables_for(self.buffer.rules)
+        tables = tables_for(self._buffer.rules)
         for row in range(len(self._boards), wanted):
             self._boards.append(
-                CompiledGame(tables, self.marks[row].ravel(), self.struck[row].ravel())
+                CompiledGame(tables, self._marks[row].ravel(), self._struck[row].ravel())
             )
             self._addresses[row] = self._boards[row]._address
-            self.buffer.now[ROW] = row  # this is slow, and mustn't look like a bot that hangs
+            self._buffer.now[ROW] = row  # this is slow, and mustn't look like a bot that hangs
 
-    def play(self, start: int, stop: int) -> None:
-        buffer, rows, shots = self.buffer, np.arange(start, stop), 0
-        self._add_boards(stop)
+    def play(self, rows: Rows) -> Steps:
+        buffer, shots, seconds = self._buffer, 0, 0.0
+        self._add_boards(rows[-1] + 1)
         self._set_up(rows, buffer.fleets)
-        untouched = globals_fingerprint()
+        buffer.outcomes[rows], self._numbers[rows] = SHARING, list(islice(_numbers, len(rows)))
+        unchecked, paused = rows, perf_counter()
         while len(rows) and shots < buffer.most_shots:
-            # A failure is put down to one game only if no other has shared its calls.
-            buffer.now[:] = rows[0], stop - start, shots
-            rng = BatchedGenerator(buffer.seeds[rows], shots, self._order)
-            cells = _checked(self._bot(Views(self, rows, shots), rng), len(rows))
-            rows = rows.copy()
-            if (left := self._fire(rows, cells, buffer.log, buffer.shots, buffer.outcomes)) < 0:
-                buffer.now[:] = rows[~left], 1, shots
-                raise illegal_shot(buffer, *cells[~left])
-            rows, shots = rows[:left], shots + 1
-        if globals_fingerprint() != untouched:
-            buffer.now[:] = start, 1, 0
-            raise BotError(
-                "it drew from Python's or NumPy's global generator, which can't give each game "
-                "of a batch numbers of its own. Draw from rng."
+            buffer.now[:], boards, asked = (
+                (rows[0], shots),
+                self._known(rows, shots),
+                perf_counter(),
             )
+            cells = self._bot.shoot(boards)
+            seconds += (perf_counter() - asked) / len(rows)
+            if self._budget and seconds > self._budget:
+                failures, rows = [over_budget(self._budget, row, shots) for row in rows], rows[:0]
+            else:
+                failures, rows = self._take_shots(rows, cells, shots)
+            shots += 1
+            if failures or (len(rows) < len(unchecked) and asked > paused + PAUSE_SECONDS):
+                self._check_chance(unchecked)
+                yield from failures
+                yield None
+                unchecked, paused = rows, perf_counter()
+        buffer.outcomes[rows] = Outcome.UNFINISHED
+        self._check_chance(unchecked)
 
-    def close(self) -> None:
-        pass
-
-
-def _checked(answer: Any, games: int) -> NDArray[np.int64]:
-    try:
-        cells = np.asarray(answer)
-    except ValueError:
-        cells = np.asarray(None)
-    if cells.shape != (games, 2) or cells.dtype.kind not in "iu":
-        found = f"{cells.dtype} of shape {cells.shape}" if cells.ndim else f"{answer!r:.60}"
-        raise BotError(
-            f"it returned {found}; return games × 2 whole numbers, here of shape {(games, 2)}, "
-            "as np.column_stack([rows, columns]) does."
+    def _known(self, rows: Rows, shots: int) -> Boards:
+        buffer = self._buffer
+        return Boards(
+            self._numbers[rows],
+            buffer.seeds[rows],
+            self._marks.take(rows, axis=0),
+            self._struck.take(rows, axis=0),
+            self._afloat[rows],
+            buffer.log[rows, :shots],
+            self._stride,
         )
-    return np.array(cells, np.int64, order="C")
+
+    def _take_shots(self, rows: Rows, cells: Any, shots: int) -> tuple[list[BotError], Rows]:
+        """The failures, and the games that go on."""
+        buffer, going_on, refused = self._buffer, rows.copy(), np.zeros(len(rows), bool)
+        left = self._fire(going_on, cells, refused, buffer.log, buffer.shots, buffer.outcomes)
+        places = np.flatnonzero(refused)
+        return [illegal_shot(buffer, rows[i], shots, cells[i]) for i in places], going_on[:left]
+
+    def _check_chance(self, rows: Rows) -> None:
+        try:
+            self._bot.check_chance()
+        except BotError:
+            self._buffer.outcomes[rows], self._buffer.now[:] = SHARING, (rows[0], 0)
+            raise
 
 
 @Kernel
@@ -148,21 +126,20 @@ def _fire(
     afloat: Any,
     rows: Any,
     cells: Any,
+    refused: Any,
     log: Any,
     shots: Any,
     outcomes: Any,
 ) -> int:
-    """Moves the games that go on to the front of `rows`, and returns how many they are.
-
-    If a shot is illegal, it returns the complement of that game's place instead.
-    """
+    """Moves the games that go on to the front of `rows`, and returns how many they are."""
     left = 0
     for place in range(len(rows)):
         row = rows[place]
         board = at_address(like, addresses[row])
         cell = cells[place, 0], cells[place, 1]
         if not may_fire(board, *cell):
-            return ~place
+            refused[place] = True
+            continue
         log[row, shots_taken(board.knowledge)] = index_of(board, *cell)
         take_shot(board, *cell)
         afloat[row], shots[row] = board.knowledge.afloat, shots_taken(board.knowledge)

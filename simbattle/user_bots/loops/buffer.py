@@ -3,16 +3,26 @@
 The bot's own process shares this memory, so the buffer outlasts a crash or a hang.
 """
 
+from collections.abc import Generator
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
+from simbattle.errors import BotError
 from simbattle.game.rules import Rules
 
 ROWS = 512
 """The games in a buffer, and so the most that a batched bot is asked about at once."""
-ROW, GAMES, SHOT = range(3)
-"""In `now`: the first row in play, how many are, and the shots that each has taken."""
+ROW, SHOT = range(2)
+"""In `now`: the row that the bot was last asked about, and the shots that it had taken there."""
+WAITING, SHARING = 254, 255
+"""In `outcomes`, until a game ends. `SHARING` marks those that may be in play together."""
+PAUSE_SECONDS = 0.05
+"""Games that have ended are handed over to be saved, though no more often than this."""
+
+Rows = NDArray[np.int64]
+Steps = Generator[BotError | None, None, None]
 
 
 class GameBuffer:
@@ -20,8 +30,9 @@ class GameBuffer:
         self.rules = rules
         self._layout = np.dtype(
             [
-                ("now", np.int64, (3,)),
+                ("now", np.int64, (2,)),
                 ("at_once", np.int64),  # the games that the bot is best asked about together
+                ("is_async", np.int64),
                 ("most_shots", np.int64),  # a loop may stop for good in a game that gets this far
                 ("seeds", np.int64, (ROWS,)),
                 ("fleets", np.int32, (ROWS, len(rules.fleet))),
@@ -38,15 +49,16 @@ class GameBuffer:
         self.memory, fields = memory, np.ndarray((), self._layout, memory)
         self.now, self.seeds, self.fleets = fields["now"], fields["seeds"], fields["fleets"]
         self.shots, self.outcomes, self.log = fields["shots"], fields["outcomes"], fields["log"]
-        self.at_once = fields["at_once"]
+        self.at_once, self.is_async = fields["at_once"], fields["is_async"]
         self.most_shots = fields["most_shots"]
 
 
 class Loop(Protocol):
     """Asks one kind of bot for its shots, and has the referee take them."""
 
-    def play(self, start: int, stop: int) -> None:
-        """Fill in these rows of its buffer. After a `BotError`, `now` says where it was."""
+    def play(self, rows: Rows) -> Steps:
+        """Fill in these rows of its buffer, pausing now and then when a game has ended.
 
-    def close(self) -> None:
-        """Safe from another thread, while it plays."""
+        If it can go on past a game's failure it yields that, with the row as its `game`. After a
+        `BotError` that it raises, `now` says where it was.
+        """

@@ -1,7 +1,6 @@
 """`@simbattle.compiled`: one cached loop, which calls the user's machine code by its address."""
 
 import random
-from collections import namedtuple
 from functools import partial
 from typing import Any
 
@@ -18,40 +17,16 @@ from simbattle.engine.game import (
 )
 from simbattle.engine.referee import outcome_of
 from simbattle.engine.tables import Tables, tables_for
-from simbattle.game.rules import Rules
 from simbattle.game.view import BY_MARK
 from simbattle.jit.bits import first, rest
 from simbattle.jit.kernels import Kernel, inlined
 from simbattle.jit.structs import Struct, local
 from simbattle.jit.user_code import MachineCode, call_bot
-from simbattle.jit.user_view import COUNTS, ViewType
-from simbattle.user_bots.decorators import kind_of
-from simbattle.user_bots.loops.buffer import ROW, SHOT, GameBuffer
-from simbattle.user_bots.loops.player import illegal_shot
+from simbattle.user_bots.calls.compiled import RNG_SHIFT, SHIPS, SHOTS, VALUES, CompiledShooter
+from simbattle.user_bots.loops.buffer import ROW, SHOT, GameBuffer, Rows, Steps
+from simbattle.user_bots.loops.failures import illegal_shot
 
-_SHOTS, _SHIPS = map(COUNTS.index, ("history", "afloat"))
-_VALUES = np.stack([table.view(np.uint8) for table in BY_MARK.values()], axis=1)
-"""By mark, a cell's byte in each of the view's arrays."""
 _ARRAYS = len(BY_MARK)
-_SETTINGS = (
-    "width height fleet touching sunk numbers shoot_again named_hits open_water zeros_open "
-    "corners repeats max_shots"
-)
-Settings = namedtuple("Settings", _SETTINGS)  # type: ignore[misc]
-
-
-def _view_type(rules: Rules, memory: int) -> ViewType:
-    settings = Settings(*(getattr(rules, name) for name in _SETTINGS.split()))
-    fields: list[Any] = [
-        ("counts", np.int64, (len(COUNTS),)),
-        ("memory", np.int64, (memory,)),
-        ("history", np.int64, (rules.most_shots, 2)),
-        ("afloat", np.int64, (len(rules.fleet),)),
-        *((name, table.dtype, rules.shape) for name, table in BY_MARK.items()),
-        ("struck", np.int8, rules.shape),
-    ]
-    constants = {"width": rules.width, "height": rules.height, "rules": settings}
-    return ViewType(constants, np.dtype(fields, align=True))
 
 
 class ViewMemory(Struct):
@@ -69,28 +44,26 @@ class ViewMemory(Struct):
         self.arrays = view["open"].ravel().view(np.uint8)  # the others follow it
         self.cells = tables.rules.cells
         self.rng = np.zeros(1, np.int64)
+        self.rng_address = self.rng.ctypes.data
         super().__init__(tables.grid)
 
 
 class CompiledLoop:
-    def __init__(self, buffer: GameBuffer, bot: Any, options: dict[str, Any]) -> None:
-        if isinstance(bot, partial):
-            bot, options = bot.func, bot.keywords | options
-        tables, view_type = tables_for(buffer.rules), _view_type(buffer.rules, kind_of(bot).memory)
-        self._buffer, self._code = buffer, MachineCode(bot.__wrapped__, options, view_type)
-        view = np.zeros((), view_type.layout)
-        board = CompiledGame(tables, np.zeros(buffer.rules.cells, np.uint8), view["struck"].ravel())
-        state = board, ViewMemory(tables, view, self._code), buffer.now, buffer.seeds, buffer.fleets
-        state += buffer.shots, buffer.outcomes, buffer.log  # type: ignore[assignment]
-        self._play = partial(_play.compiled_for(*state, 0, 0), *state)
+    def __init__(self, buffer: GameBuffer, bot: CompiledShooter) -> None:
+        self._buffer, self._bot, tables = buffer, bot, tables_for(buffer.rules)
+        marks, struck = np.zeros(buffer.rules.cells, np.uint8), bot.view["struck"].ravel()
+        state: tuple[Any, ...] = (
+            *(CompiledGame(tables, marks, struck), ViewMemory(tables, bot.view, bot.code)),
+            *(buffer.now, buffer.seeds, buffer.fleets, buffer.shots, buffer.outcomes, buffer.log),
+        )
+        self._play = partial(_play.compiled_for(*state, np.zeros(0, np.int64)), *state)
 
-    def play(self, start: int, stop: int) -> None:
-        is_legal, row, column = self._play(start, stop)
+    def play(self, rows: Rows) -> Steps:
+        is_legal, row, column = self._play(rows)
         if not is_legal:
-            raise illegal_shot(self._buffer, row, column)
-
-    def close(self) -> None:
-        pass
+            game, shots = self._buffer.now
+            raise illegal_shot(self._buffer, game, shots, (row, column))
+        yield None
 
 
 @Kernel
@@ -103,20 +76,19 @@ def _play(
     shots: Any,
     outcomes: Any,
     log: Any,
-    start: int,
-    stop: int,
+    rows: Any,
 ) -> tuple[bool, int, int]:
     """Returns whether every shot was legal, and if not the cell of the one that wasn't."""
     board, view = local(shared_board), local(shared_view)
     board.rules, board.secret = local(board.rules), local(board.secret)
     board.knowledge = local(board.knowledge)
-    for game in range(start, stop):
+    for game in rows:
         set_up(board, fleets[game])
         _show_start(board, view, seeds[game])
         now[ROW], shot = game, 0
         while not has_ended(board):
-            now[SHOT] = view.counts[_SHOTS] = shot
-            row, column = call_bot(view.function, view.address, view.rng)
+            now[SHOT] = view.counts[SHOTS] = shot
+            row, column = call_bot(view.function, view.address, view.rng_address)
             if not may_fire(board, row, column):
                 return False, row, column
             log[game, shot] = index_of(board, row, column)
@@ -136,13 +108,13 @@ def _play(
 @inlined
 def _show_start(board: CompiledGame, view: ViewMemory, seed: int) -> None:
     for array in range(_ARRAYS):
-        value = _VALUES[board.marks[0], array]
+        value = VALUES[board.marks[0], array]
         for place in range(array * view.cells, (array + 1) * view.cells):
             view.arrays[place] = value
     for place in range(view.memory_size):
         view.memory[place] = 0
     _show_afloat(board, view)
-    view.rng[0] = seed << 31  # far more words than a game can use
+    view.rng[0] = seed << RNG_SHIFT
     if view.uses_globals:  # seeding them takes as long as a quick bot's whole game
         np.random.seed(seed)
         random.seed(seed ^ 1)  # numba would make the same stream of the same seed
@@ -152,7 +124,7 @@ def _show_start(board: CompiledGame, view: ViewMemory, seed: int) -> None:
 def _show_cell(board: CompiledGame, view: ViewMemory, place: int) -> None:
     mark = board.marks[place]
     for array in range(_ARRAYS):
-        view.arrays[array * view.cells + place] = _VALUES[mark, array]
+        view.arrays[array * view.cells + place] = VALUES[mark, array]
 
 
 @inlined
@@ -161,4 +133,4 @@ def _show_afloat(board: CompiledGame, view: ViewMemory) -> None:
     while ships:
         view.afloat[count] = board.rules.lengths[first(ships)]
         ships, count = rest(ships), count + 1
-    view.counts[_SHIPS] = count
+    view.counts[SHIPS] = count

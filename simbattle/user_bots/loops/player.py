@@ -1,81 +1,171 @@
 """A user's bot of any kind as a `Player`: a buffer at a time, a failure traced to its game."""
 
-from typing import Any
+from collections.abc import Container, Generator, Iterator
+from contextlib import closing, suppress
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.engine.game import refusal
-from simbattle.engine.tables import tables_for
-from simbattle.errors import BotError
-from simbattle.game.cells import Cell
-from simbattle.game.outcomes import Results
+from simbattle.bots.interface import Terms
+from simbattle.errors import BotError, RunError
+from simbattle.game.outcomes import Cause, Failure, Outcome, Results
 from simbattle.jit.kernels import Kernel
 from simbattle.jit.streams import BOT_STREAM, CERTAIN, below, draw, stream_key
-from simbattle.user_bots.loops.buffer import GAMES, ROW, ROWS, SHOT, GameBuffer, Loop
+from simbattle.user_bots.loops.buffer import ROWS, SHARING, WAITING, GameBuffer, Loop, Rows, Steps
+
+
+class Process(Protocol):
+    """Where a bot runs, if not in this process."""
+
+    def after_failure(self) -> str:
+        """Returns its last lines of standard error."""
+
+    def close(self) -> None:
+        """Safe from another thread, while it plays."""
+
+
+class Ended(NamedTuple):
+    """Consecutive games. Their arrays hold only until more are asked for."""
+
+    first_game: int
+    results: Results
+    log: NDArray[np.int16]
 
 
 class UserPlayer:
-    def __init__(self, buffer: GameBuffer, loop: Loop) -> None:
-        self._buffer, self._loop = buffer, loop
-        self.games_at_once = max(int(buffer.at_once), 1)
+    def __init__(
+        self, buffer: GameBuffer, loop: Loop, terms: Terms, process: Process | None = None
+    ) -> None:
+        self._buffer, self._loop, self._terms, self._process = buffer, loop, terms, process
+        self.games_at_once, self.is_async = max(int(buffer.at_once), 1), bool(buffer.is_async)
+        self._first_game, self._closed = 0, False
+        self._playing: Generator[None, None, None] | None = None
+        self._failures: dict[int, Failure] = {}
 
     def play(
         self, seed: int, first_game: int, fleets: NDArray[np.int32], log: NDArray | None = None
     ) -> Results:
-        buffer, results = self._buffer, Results.blank(len(fleets))
+        results, failures = Results.blank(len(fleets)), list[Failure]()
+        try:
+            for endings in self.endings(seed, first_game, fleets):
+                for game, ended, fired in endings:
+                    place = slice(game - first_game, game - first_game + len(fired))
+                    results.shots[place], results.outcomes[place] = ended.shots, ended.outcomes
+                    failures += ended.failures
+                    if log is not None:
+                        log[place] = fired
+        except BotError as error:
+            if log is not None:
+                log[error.game - first_game] = self._buffer.log[error.game - self._first_game]
+            raise
+        return results._replace(failures=tuple(sorted(failures)))
+
+    def endings(
+        self, seed: int, first_game: int, fleets: NDArray[np.int32], skip: Container[int] = ()
+    ) -> Generator[list[Ended], None, None]:
+        """The games soon after they end, in any order. Those before an error come before it."""
+        buffer = self._buffer
         for start in range(0, len(fleets), ROWS):
-            games = min(ROWS, len(fleets) - start)
-            buffer.fleets[:games] = fleets[start : start + games]
-            _fill_seeds(seed, first_game + start, buffer.seeds[:games])
+            games, self._first_game = min(ROWS, len(fleets) - start), first_game + start
+            self._leave_off()
+            buffer.fleets[:games], buffer.outcomes[:] = fleets[start : start + games], WAITING
+            _fill_seeds(seed, self._first_game, buffer.seeds[:games])
+            rows = np.arange(games)
+            if skip:
+                rows = rows[[self._first_game + row not in skip for row in range(games)]]
             try:
-                self._play(0, games)
-            except BotError as error:
+                self._playing = self._play(rows)
+                for _ in self._playing:
+                    ended, rows = self._ended(rows)
+                    yield ended
+            except (Exception, KeyboardInterrupt):
+                if not self._closed:  # which cuts games short
+                    yield self._ended(rows)[0]
                 self.close()
-                game, shot = first_game + start + int(buffer.now[ROW]), int(buffer.now[SHOT]) + 1
-                raise BotError(error.cause, game, shot) from error.__cause__
-            finally:
-                if log is not None:
-                    log[start : start + games] = buffer.log[:games]
-            results.shots[start : start + games] = buffer.shots[:games]
-            results.outcomes[start : start + games] = buffer.outcomes[:games]
-        return results
+                raise
 
     def stop_after(self, shots: int) -> None:
-        """It needn't go on with a game beyond so many shots, and then plays no further game."""
+        """It needn't go on with a game beyond so many shots, and may then play no further game."""
         self._buffer.most_shots[...] = shots
 
-    def _play(self, start: int, stop: int) -> None:
+    def _ended(self, rows: Rows) -> tuple[list[Ended], Rows]:
+        """Of these rows; and those that are left."""
+        buffer, ended = self._buffer, []
+        has_ended = buffer.outcomes[rows] < WAITING
+        over = rows[has_ended]
+        for run in filter(len, np.split(over, np.flatnonzero(np.diff(over) > 1) + 1)):
+            place = slice(run[0], run[-1] + 1)
+            forfeited = run[buffer.outcomes[place] == Outcome.FORFEITED.value].tolist()
+            failures = tuple(map(self._failures.pop, forfeited))
+            results = Results(buffer.shots[place], buffer.outcomes[place], failures)
+            ended.append(Ended(self._first_game + int(run[0]), results, buffer.log[place]))
+        return ended, rows[~has_ended]
+
+    def _play(self, rows: Rows) -> Generator[None, None, None]:
+        """Pauses whenever games may have ended."""
         buffer = self._buffer
-        buffer.now[:] = start, 1, 0
+        while len(rows := rows[buffer.outcomes[rows] >= WAITING]):
+            buffer.now[:], stopping = (rows[0], 0), list[BotError]()
+            with closing(self._steps(rows, stopping)) as steps:
+                for failure in steps:
+                    if failure:
+                        self._fail(failure)
+                    yield
+            if stopping:
+                yield from self._trace(stopping[0], rows[buffer.outcomes[rows] >= WAITING])
+            yield
+
+    def _steps(self, rows: Rows, stopping: list[BotError]) -> Steps:
+        """The loop's, with the error that stops it put in the list."""
         try:
-            return self._loop.play(start, stop)
+            yield from self._loop.play(rows)
         except BotError as error:
-            if buffer.now[GAMES] == 1:
-                raise
-            together, now, log = error, buffer.now.copy(), buffer.log.copy()
-        # It failed on many games at once. The one to report is the first that fails by itself.
-        for row in range(start, stop):
-            self._play(row, row + 1)
-        buffer.now[:], buffer.log[:] = now, log
-        raise BotError(
-            f"only when asked about {now[GAMES]} games at once, {together.cause}"
-        ) from together.__cause__
+            stopping.append(error)
+
+    def _trace(self, error: BotError, rows: Rows) -> Iterator[None]:
+        """A failure is put down to one game only if no other was in play with it."""
+        if not len(rows):  # its process went after its last game
+            return
+        row, shots = self._buffer.now.tolist()
+        sharing = rows[self._buffer.outcomes[rows] == SHARING]
+        error.game = int(sharing[0] if len(sharing) else rows[0])
+        error.shot = shots + 1 if error.game == row else 1
+        if len(sharing) > 1:
+            for place in range(len(sharing)):
+                yield from self._play(sharing[place : place + 1])
+            if self._terms.forfeits:
+                return
+            error.cause = f"only when asked about {len(sharing)} games at once, {error.cause}"
+        self._fail(error)
+
+    def _fail(self, error: BotError) -> None:
+        """Forfeit its row, or else raise it."""
+        if self._closed:
+            raise RunError("the run was stopped.")
+        row, game = error.game, self._first_game + error.game
+        last_lines = self._process.after_failure() if self._process else ""
+        if not self._terms.forfeits:
+            located = BotError(error.cause, game, error.shot, error.kind, last_lines)
+            raise located from error.__cause__
+        self._buffer.shots[row], self._buffer.outcomes[row] = error.shot - 1, Outcome.FORFEITED
+        self._failures[row] = Failure(game, Cause(error.kind), error.cause, last_lines)
+
+    def _leave_off(self) -> None:
+        """Drop any games that are still in play, as an async bot's may be."""
+        if self._playing:
+            with suppress(ValueError):  # another thread is in it, waiting for the bot's process
+                self._playing.close()
 
     def close(self) -> None:
-        self._loop.close()
-
-
-def illegal_shot(buffer: GameBuffer, row: int, column: int) -> BotError:
-    """The error for this shot, in the game that is now in play."""
-    tables, game = tables_for(buffer.rules), buffer.now[ROW]
-    fired = set(map(tables.grid.cell, buffer.log[game, : buffer.now[SHOT]]))
-    layout, cell = tables.layout(buffer.fleets[game]), Cell(int(row), int(column))
-    return BotError(str(refusal(buffer.rules, layout, fired, cell)))
+        self._closed = True
+        self._leave_off()
+        if self._process:
+            self._process.close()
 
 
 @Kernel
 def _fill_seeds(seed: int, first_game: int, seeds: Any) -> None:
-    """32 bits, which every language can hold, and which are too few to give the fleet away."""
+    """32 bits, which every language can hold. They don't hide `seed`: see `seeds.py`."""
     for row in range(len(seeds)):
         seeds[row] = below(draw(stream_key(seed, first_game + row, BOT_STREAM), 0), CERTAIN)

@@ -1,19 +1,17 @@
-"""Asking for one shot at a time, as of a plain Python bot."""
+"""Asking for one shot at a time, as of a plain Python bot or a program."""
 
 from collections.abc import Callable
-from functools import partial
-from operator import index
-from typing import Any
-
-from numpy.random import default_rng
+from time import perf_counter
 
 from simbattle.engine.game import Game
 from simbattle.engine.tables import tables_for
-from simbattle.errors import BotError, InputError
-from simbattle.game.cells import NO_CELL
-from simbattle.user_bots.decorators import is_class
-from simbattle.user_bots.loops.buffer import ROW, SHOT, GameBuffer
-from simbattle.user_bots.loops.generators import seed_globals
+from simbattle.errors import InputError
+from simbattle.game.outcomes import Outcome
+from simbattle.user_bots.calls.plain import Shooter
+from simbattle.user_bots.loops.buffer import PAUSE_SECONDS, ROW, SHOT, GameBuffer, Rows, Steps
+from simbattle.user_bots.loops.failures import over_budget, refused
+
+NextCell = Callable[[], tuple[int, int]]
 
 
 def any_game(buffer: GameBuffer) -> Game:
@@ -22,65 +20,83 @@ def any_game(buffer: GameBuffer) -> Game:
     return Game(buffer.rules, tables.layout(tables.struct.first_position))
 
 
-class SteppingLoop:
-    def __init__(self, buffer: GameBuffer) -> None:
-        self._buffer, self._tables, self._game = buffer, tables_for(buffer.rules), any_game(buffer)
+class Seat:
+    """Referees a row of the buffer at a time, and writes its shots there."""
 
-    def play(self, start: int, stop: int) -> None:
-        buffer, game, stride = self._buffer, self._game, self._tables.grid.stride
-        now, most_shots = buffer.now.data, buffer.most_shots.data  # quicker than arrays
-        for row in range(start, stop):
-            now[ROW], now[SHOT], log, shots = row, 0, buffer.log[row].data, 0
-            game.restart_with(buffer.fleets[row])
-            next_cell = self._begin(int(buffer.seeds[row]))
-            while not game.over and shots < most_shots[()]:
-                cell = next_cell()
-                try:
-                    game.fire(cell)
-                except InputError as error:
-                    raise BotError(str(error)) from None
-                log[shots] = cell[0] * stride + cell[1]
-                now[SHOT] = shots = shots + 1
-            buffer.shots[row], buffer.outcomes[row] = shots, game.outcome
-            if not game.over:
+    def __init__(self, buffer: GameBuffer, budget: float | None) -> None:
+        self.game, self._buffer, self._budget = any_game(buffer), buffer, budget
+        self._stride = tables_for(buffer.rules).grid.stride
+
+    def start(self, row: int) -> int:
+        """Returns the bot's seed. Its clock runs from now."""
+        buffer = self._buffer
+        # Quicker than arrays.
+        self._now, self._most, self._log = (
+            buffer.now.data,
+            buffer.most_shots.data,
+            buffer.log[row].data,
+        )
+        self._now[ROW] = self._row = row
+        self._now[SHOT] = self.shots = 0
+        self.game.restart_with(buffer.fleets[row])
+        self._seconds, self.asked_at = 0.0, perf_counter()
+        return int(buffer.seeds[row])
+
+    def fire(self, cell: tuple[int, int]) -> bool:
+        """Returns whether the bot is to be asked again."""
+        if budget := self._budget:
+            self._seconds += perf_counter() - self.asked_at
+            if self._seconds > budget:
+                raise over_budget(budget, self._row, self.shots)
+        game, now, shots = self.game, self._now, self.shots
+        try:
+            game.fire(cell)
+        except InputError as error:
+            raise refused(error, self._row, shots) from None
+        self._log[shots] = cell[0] * self._stride + cell[1]
+        now[SHOT] = self.shots = shots = shots + 1
+        now[ROW] = self._row
+        if budget:
+            self.asked_at = perf_counter()
+        if game.over or shots >= self._most[()]:
+            self._buffer.shots[self._row] = shots
+            self._buffer.outcomes[self._row] = game.outcome
+            return False
+        return True
+
+
+class SteppingLoop:
+    def __init__(self, buffer: GameBuffer, budget: float | None) -> None:
+        self._buffer, self._seat = buffer, Seat(buffer, budget)
+
+    def play(self, rows: Rows) -> Steps:
+        seat, fire, paused = self._seat, self._seat.fire, perf_counter()
+        for row in rows.tolist():
+            next_cell = self._begin(seat.start(row))
+            while fire(next_cell()):
+                pass
+            if not seat.game.over:  # it was told to stop for good
+                others = rows[rows > row]
+                self._buffer.shots[others], self._buffer.outcomes[others] = 0, Outcome.UNFINISHED
                 return
             self._end()
+            if perf_counter() > paused + PAUSE_SECONDS:
+                yield None
+                paused = perf_counter()
 
-    def _begin(self, seed: int) -> Callable[[], tuple[int, int]]:
+    def _begin(self, seed: int) -> NextCell:
         """Returns the function that asks the bot for its next shot in this game."""
         raise NotImplementedError
 
     def _end(self) -> None:
         pass
 
-    def close(self) -> None:
-        pass
-
 
 class PlainLoop(SteppingLoop):
-    def __init__(self, buffer: GameBuffer, bot: Any, options: dict[str, Any]) -> None:
-        super().__init__(buffer)
-        self._bot = partial(bot, **options) if options else bot
-        self._is_class = is_class(bot)
+    def __init__(self, buffer: GameBuffer, bot: Shooter, budget: float | None) -> None:
+        super().__init__(buffer, budget)
+        self._bot = bot
 
-    def _begin(self, seed: int) -> Callable[[], tuple[int, int]]:
-        seed_globals(seed)
-        game, rng = self._game, default_rng(seed)
-        bot = self._bot() if self._is_class else self._bot
-
-        def next_cell() -> tuple[int, int]:
-            answer = bot(game.view, rng)
-            try:
-                row, column = answer
-                if type(row) is not bool and type(column) is not bool:
-                    return index(row), index(column)
-            except (TypeError, ValueError):
-                pass
-            if answer is None and game.rules.repeats:
-                return NO_CELL
-            fix = " With `repeats=True`, None is a wasted shot." if answer is None else ""
-            raise BotError(
-                f"it returned {answer!r:.60}; return (row, column) as whole numbers.{fix}"
-            )
-
-        return next_cell
+    def _begin(self, seed: int) -> NextCell:
+        shoot, game = self._bot.begin(seed), self._seat.game
+        return lambda: shoot(game.view)

@@ -10,11 +10,15 @@ from contextlib import suppress
 from subprocess import DEVNULL, PIPE
 from typing import Any, NamedTuple
 
+from simbattle.bots.interface import Terms
 from simbattle.errors import BotError
+from simbattle.game.outcomes import Cause
 from simbattle.user_bots.processes import watchdog
+from simbattle.user_bots.processes.standard_error import StandardError
 
 LONGEST_LINE = 1 << 14
 START_SECONDS = 60.0
+_START_SECONDS_UNDER_FORFEIT = 45.0  # so that one which hangs there costs under a minute
 _TICK_SECONDS = 0.05
 _ENDED = b"\0ended\n"
 # Or a set of names would be in another order in every process, and so would the bot's shots.
@@ -24,6 +28,7 @@ _HASH_SEEDS = {"PYTHONHASHSEED": "0", "PERL_HASH_SEED": "0"}
 class TimeLimit(NamedTuple):
     seconds: float
     complaint: str = ""
+    kind: Cause = Cause.TIMEOUT
 
 
 NO_LIMIT = TimeLimit(float("inf"))
@@ -37,12 +42,13 @@ def to_answer(timeout: float) -> TimeLimit:
     )
 
 
-def to_start(timeout: float) -> TimeLimit:
-    seconds = max(timeout, START_SECONDS)
+def to_start(terms: Terms) -> TimeLimit:
+    seconds = max(terms.timeout, _START_SECONDS_UNDER_FORFEIT if terms.forfeits else START_SECONDS)
     return TimeLimit(
         seconds,
         f"it wasn't ready after {seconds:g} s. It may be stuck; if it is just slow to start, "
         "raise `bot_timeout` above that.",
+        Cause.NOT_LOADED,
     )
 
 
@@ -54,18 +60,24 @@ class BotProcess:
     """
 
     def __init__(
-        self, command: list[str], folder: str, progress: Callable[[], object] = lambda: None
+        self,
+        command: list[str],
+        folder: str,
+        terms: Terms,
+        progress: Callable[[], object] = lambda: None,
     ) -> None:
         mark = f"SIMBATTLE_BOT_{secrets.token_hex(8).upper()}"
         # We keep its end of the pipe too, to say that it has ended: a process that it started may
         # hold the pipe open for ever.
         answers, self._its_output = os.pipe()
         self._answers = os.fdopen(answers, "rb")
+        self.errors = StandardError(is_shown=not (terms.forfeits or terms.apart))
         try:
             self._process: Any = subprocess.Popen(
                 command,
                 stdin=PIPE,
                 stdout=self._its_output,
+                stderr=self.errors.its_end,
                 cwd=folder,
                 env=os.environ | _HASH_SEEDS | {mark: "1"},
                 start_new_session=True,  # out of reach of Ctrl-C, so that it can end in order
@@ -73,17 +85,18 @@ class BotProcess:
         except BaseException:
             os.close(self._its_output)
             self._answers.close()
+            self.errors.close()
             raise
         self._tree = watchdog.ProcessTree(self._process.pid, mark)
         self._watchdog = subprocess.Popen(
             [sys.executable, "-P", watchdog.__file__, str(self._process.pid), mark],
             stdin=PIPE,
-            stdout=DEVNULL,
+            stdout=self.errors.our_end,  # held open, so that the bot can write as it outlives us
             stderr=DEVNULL,
             start_new_session=True,
         )
         self._progress, self._untold = progress, b""
-        self._questions, self._limit = 0, NO_LIMIT
+        self._questions, self._limit, self._grace = 0, NO_LIMIT, watchdog.GRACE_SECONDS
         self._until_it_reads: TimeLimit | None = None
         self._exceeded: TimeLimit | None = None
         self._stopping, self._ended = threading.Event(), threading.Event()
@@ -92,6 +105,10 @@ class BotProcess:
     @property
     def is_gone(self) -> bool:
         return self._ended.is_set()
+
+    @property
+    def was_asked(self) -> bool:
+        return self._questions > 0
 
     def tell(self, line: bytes) -> None:
         """It is sent with the next question, or else as the bot is stopped."""
@@ -119,12 +136,14 @@ class BotProcess:
             return answer
         self.stop()
         if self._exceeded:
-            raise BotError(self._exceeded.complaint)
-        raise BotError(f"it exited with status {self._process.returncode} without answering.")
+            raise BotError(self._exceeded.complaint, kind=self._exceeded.kind)
+        cause = f"it exited with status {self._process.returncode} without answering."
+        raise BotError(cause, kind=Cause.EXITED)
 
-    def stop(self) -> None:
+    def stop(self, grace: float = watchdog.GRACE_SECONDS) -> None:
         """End its input, and wait until it has gone. Safe from any thread, while it is asked."""
         self._tree.note_children()
+        self._grace = grace
         self._stopping.set()
         with suppress(OSError, ValueError), self._process.stdin as last_words:
             last_words.write(self._untold)
@@ -134,10 +153,11 @@ class BotProcess:
     def _watch(self) -> None:
         try:
             self._exceeded = self._wait_for_its_end()
-            self._tree.end(patiently=not self._exceeded)
+            self._tree.end(0 if self._exceeded else self._grace)
             self._process.wait()
             self._watchdog.communicate(watchdog.ALL_CLEAR)
         finally:
+            self.errors.close()
             self._ended.set()
             with suppress(OSError):
                 os.write(self._its_output, _ENDED)

@@ -1,28 +1,26 @@
 """The program that runs a Python bot and its referee, so that a crash or a hang ends only this.
 
-A request is a pickled call of `Child`. Its answer is a line of JSON: null, or what
-went wrong. `python_parent.py` is the other end.
+`python_parent.py` is the other end.
 """
 
 import gc
-import json
 import mmap
 import os
 import pickle
-import sys
 import threading
+from collections.abc import Iterator
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
+from simbattle.bots.interface import Terms
+from simbattle.errors import BotError
 from simbattle.game.rules import Rules
-from simbattle.user_bots.loading import Source, check_options, describe
-from simbattle.user_bots.loops.buffer import GameBuffer
-
-_LONGEST_MESSAGE = 1000
+from simbattle.user_bots.loops.buffer import GameBuffer, Rows
+from simbattle.user_bots.processes.serving import Server, private_pipes
 
 
-class Child:
+class Child(Server):
     def __init__(self) -> None:
         self._buffer: Any = None
 
@@ -32,28 +30,28 @@ class Child:
 
     def start_engine(self) -> None:
         """Before the bot's folder can shadow a module that this needs."""
-        from simbattle.user_bots.loops.generators import seed_globals
         from simbattle.user_bots.loops.python import PythonLoop
         from simbattle.user_bots.loops.stepping import any_game
 
         any_game(self._buffer)
         self._make_loop = PythonLoop
-        seed_globals(0)  # what the bot draws as it loads is then the same in every process
         gc.freeze()  # or Python would search all of numba's objects as it exits
 
-    def load(self, source: Source, options: dict[str, Any], path: list[str]) -> None:
-        sys.path[:0], sys.dont_write_bytecode = path, True
-        self._bot, self._options = source.load(), options
-        check_options(self._bot, options)
-
-    def prepare(self) -> None:
-        self._loop = self._make_loop(self._buffer, self._bot, self._options)
+    def prepare(self, terms: Terms) -> None:
+        self._loop = self._make_loop(self._buffer, self.loaded.bot, self.options, terms)
 
     def make_bot(self) -> None:
         self._loop.make_bot()
 
-    def play(self, start: int, stop: int) -> None:
-        self._loop.play(start, stop)
+    def play(self, rows: Rows) -> Any:
+        self._steps: Iterator[BotError | None] = self._loop.play(rows)
+        return self.play_on()
+
+    def play_on(self) -> Any:
+        """Null once the games are over; or else a list of any one game's failure."""
+        for failure in self._steps:
+            return [[failure.cause, failure.game, failure.shot, failure.kind]] if failure else []
+        return None
 
     def stop_playing(self) -> None:
         """From another thread, so that a slow bot needn't finish its games before it can exit."""
@@ -62,11 +60,7 @@ class Child:
 
 
 def main() -> None:
-    # The bot may print or read as it likes: requests and answers move to descriptors of their own.
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.dup(1)
-    os.dup2(2, 1)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    sys.stdout, child = sys.stderr, Child()
+    (requests, answers), child = private_pipes(), Child()
     calls: SimpleQueue[Any] = SimpleQueue()
 
     def listen() -> None:
@@ -79,10 +73,6 @@ def main() -> None:
             calls.put(None)
 
     threading.Thread(target=listen, daemon=True).start()
-    for method, arguments in iter(calls.get, None):
-        try:
-            failure = getattr(child, method)(*arguments)
-        except BaseException as error:
-            failure = describe(error)[:_LONGEST_MESSAGE]
-        with suppress(BrokenPipeError):
-            os.write(answers, f"{json.dumps(failure)}\n".encode())
+    with suppress(BrokenPipeError):
+        for method, arguments in iter(calls.get, None):
+            os.write(answers, child.answer(method, arguments))

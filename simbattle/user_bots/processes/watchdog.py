@@ -35,10 +35,10 @@ class ProcessTree:
         with suppress(psutil.Error):
             self._known = self._known | set(self._root.children(recursive=True))
 
-    def end(self, patiently: bool = True) -> None:
-        if patiently:
-            _wait_for([self._root], GRACE_SECONDS)
-            _wait_for(self._members(), _HELPERS_SECONDS)
+    def end(self, grace: float = GRACE_SECONDS) -> None:
+        if grace:
+            _wait_for([self._root], grace)
+            _wait_for(self._members(), min(grace, _HELPERS_SECONDS))
         members = self._members()
         if hasattr(os, "killpg"):
             with suppress(OSError):

@@ -16,7 +16,7 @@ from simbattle.errors import BotError
 from simbattle.jit.kernels import Kernel
 from simbattle.jit.streams import draw, fraction
 
-_LOOP = "simbattle.user_bots.loops.batched"
+_CALLER = "simbattle.user_bots.calls.batched"
 
 
 class DrawOrder:
@@ -28,7 +28,7 @@ class DrawOrder:
 
     def check(self, number: int) -> None:
         stack = traceback.walk_stack(sys._getframe(1))
-        bots = takewhile(lambda entry: entry[0].f_globals.get("__name__") != _LOOP, stack)
+        bots = takewhile(lambda entry: entry[0].f_globals.get("__name__") != _CALLER, stack)
         lines = [line for _, line in bots]
         if self._places.setdefault(number, lines) != lines:
             raise BotError(

@@ -29,8 +29,13 @@ class Hardest:
 
     def to_dict(self) -> dict[str, Any]:
         fleets = [
-            {"fleet": layout_text(layout), "mean": shots.value, "ci95": shots.ci95}
-            for layout, shots in self.found.finalists
+            {
+                "fleet": layout_text(layout),
+                "mean": shots.value,
+                "ci95": shots.ci95,
+                "not_finished": failed,
+            }
+            for layout, shots, failed in self.found.finalists
         ]
         games = {"games": self.found.games, "games_each": self.found.games_each}
         return {"fleets": fleets, "baseline": self.usual.to_dict()} | games
@@ -68,7 +73,9 @@ def search(usual: Summary, budget: int, runner: Runner) -> Hardest:
     def play(fleets: NDArray, first_game: int) -> NDArray:
         listed = replace(setup, fleets=Fleets.of(fleets, first_game=first_game))
         batches = runner.workers.play(listed, first_game, first_game + len(fleets), False)
-        return np.concatenate([batch.shots for batch in batches])
+        return np.concatenate(
+            [batch.counted_shots(setup.rules.most_shots + 1) for batch in batches]
+        )
 
     is_small = setup.bot.traits.slow and budget < hiding.FAST_BUDGET
     starts = hiding.hard_for_built_in_bots(setup.rules, setup.seed) if is_small else None

@@ -27,7 +27,10 @@ from simbattle.stats import Estimate, Histogram
 
 Fleets = NDArray[np.int32]
 Play = Callable[[Fleets, int], NDArray]
-"""The shots in one game on each fleet, the games being numbered from the second argument on."""
+"""The shots in one game on each fleet, the games being numbered from the second argument on.
+
+A game that wasn't finished may be given as one more than the most that the rules allow.
+"""
 
 FAST_BUDGET, SLOW_BUDGET = 2_000_000, 4_000
 """The default games for a whole search: against a quick compiled bot, and against any other."""
@@ -49,6 +52,7 @@ _WORK_PER_SIMILAR_BOT = 20_000_000  # games × cells; about a second
 class HardFleet(NamedTuple):
     layout: Layout
     shots: Estimate  # the mean, over games that played no part in choosing the fleet
+    failed: int = 0  # how many of those weren't finished
 
 
 @dataclass(frozen=True)
@@ -79,12 +83,15 @@ def hardest_fleets(
 
     layouts = [checked_layout(tables.layout(fleet), rules) for fleet in fleets]
     each = final_games // len(layouts)
-    played = (
-        Histogram.of(shots, sum(rules.fleet), rules.most_shots) for shots in games.on(fleets, each)
-    )
-    # The intervals must hold together, since the highest mean is singled out.
-    means = [replace(shots, any_bot=any_bot).estimate(len(layouts)) for shots in played]
-    found = sorted(map(HardFleet, layouts, means), key=lambda fleet: -fleet.shots.value)
+    found = []
+    for layout, shots in zip(layouts, games.on(fleets, each), strict=True):
+        most = rules.most_shots
+        counted = replace(
+            Histogram.of(shots.clip(max=most), sum(rules.fleet), most), any_bot=any_bot
+        )
+        # The intervals must hold together, since the highest mean is singled out.
+        found.append(HardFleet(layout, counted.estimate(len(layouts)), int((shots > most).sum())))
+    found.sort(key=lambda fleet: -fleet.shots.value)
     return Hiding(tuple(found), games.played, each)
 
 

@@ -33,14 +33,21 @@ class Traces:
 
     setup: Setup
     shots: NDArray
+    """Those that were really fired."""
     first_cell: NDArray
+    """-1 where none was."""
     fleets: NDArray
     found: NDArray
-    """For each ship, the shot that first hit it; if none did, the game's last."""
+    """For each ship, the shot that first hit it; if none did, the most that the rules allow."""
     sunk: NDArray
     """For each ship, the shot that sank it; if none did, one past the game's last."""
     hit: NDArray
     """For each shot up to the longest game's last, whether it hit."""
+
+    @property
+    def counted_shots(self) -> NDArray:
+        is_finished = self.sunk.max(axis=1) <= self.shots
+        return np.where(is_finished, self.shots, self.rules.most_shots)
 
     @property
     def rules(self) -> Rules:
@@ -69,35 +76,41 @@ class Traces:
     @property
     def first_shot_map(self) -> NDArray[np.float64]:
         """The share of games that open at each cell."""
-        counts = np.bincount(self.first_cell, minlength=self.rules.cells)[: self.rules.cells]
+        fired = self.first_cell[self.first_cell >= 0]
+        counts = np.bincount(fired, minlength=self.rules.cells)[: self.rules.cells]
         return (counts / len(self.shots)).reshape(self.rules.shape)
 
     @property
     def hit_rates(self) -> list[Estimate]:
         """By shot, among the games still going, for as long as enough are."""
         playing = (self.shots[:, np.newaxis] > np.arange(self.hit.shape[1])).sum(axis=0)
-        enough = playing >= min(_FEWEST_FOR_A_RATE, len(self.shots))
+        enough = playing >= np.clip(playing[0], 1, _FEWEST_FOR_A_RATE)
         counts = zip(playing[enough], self.hit.sum(axis=0)[enough], strict=True)
         return [self.share(int(hits), int(shots)) for shots, hits in counts]
 
     @property
     def misses(self) -> dict[str, Estimate]:
-        """Those fired while `searching`, and while `finishing` a ship that was hit and afloat."""
+        """Those fired while `searching`, and while `finishing` a ship that was hit and afloat.
+
+        If games were forfeited, also the shots that they count as, but left `unfired`.
+        """
         shot = np.arange(1, self.hit.shape[1] + 1)
         wounded = np.zeros_like(self.hit)
         for found, sunk in zip(self.found.T, self.sunk.T, strict=True):
             wounded |= (found[:, np.newaxis] < shot) & (shot < sunk[:, np.newaxis])
         finishing = (wounded & ~self.hit).sum(axis=1)
         searching = self.shots - self.hit.sum(axis=1) - finishing
-        return {"searching": self.mean(searching), "finishing": self.mean(finishing)}
+        misses = {"searching": self.mean(searching), "finishing": self.mean(finishing)}
+        unfired = self.counted_shots - self.shots
+        return misses | {"unfired": self.mean(unfired)} if unfired.any() else misses
 
     def ending(self, from_percentile: int) -> Ending:
         longer = np.array(self.rules.fleet) > self.rules.fleet[-1]
-        least = Histogram.of(self.shots, 0, self.rules.most_shots).percentile(from_percentile)
-        chosen = self.shots >= least
-        ending = (self.shots - self.sunk[:, longer].max(axis=1, initial=0)).clip(min=0)[chosen]
+        shots, last_sunk = self.counted_shots, self.sunk[:, longer].max(axis=1, initial=0)
+        chosen = shots >= Histogram.of(shots, 0, self.rules.most_shots).percentile(from_percentile)
+        ending = np.where(last_sunk <= self.shots, shots - last_sunk, 0)[chosen]
         share = self.share(int((ending > 0).sum()), len(ending))
-        return Ending(self.mean(self.shots[chosen]), self.mean(ending), share)
+        return Ending(self.mean(shots[chosen]), self.mean(ending), share)
 
 
 def trace(games: Games) -> Traces:
@@ -116,7 +129,7 @@ def _trace(rules: Rules, log: Log) -> tuple[NDArray, ...]:
     for ship, length in enumerate(rules.fleet):
         on_ship = struck == ship
         hits, last_hit = on_ship.sum(axis=1), struck.shape[1] - on_ship[:, ::-1].argmax(axis=1)
-        found[:, ship] = np.where(hits > 0, on_ship.argmax(axis=1) + 1, log.shots)
+        found[:, ship] = np.where(hits > 0, on_ship.argmax(axis=1) + 1, rules.most_shots)
         sunk[:, ship] = np.where(hits == length, last_hit, log.shots + 1)
     return log.shots, log.cells[:, 0], log.fleets, found, sunk, struck >= 0
 

@@ -8,10 +8,13 @@ from simbattle.reports.kinds.columns import (
 )
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.tables import Table
+from simbattle.reports.wording import failures
 from simbattle.reports.wording.captions import (
     INTERVAL_NOTE,
     traced_note,
 )
+
+_CUT_SHORT = f"{failures.AS_THE_MOST} It has no ending if a longer ship was still afloat."
 
 
 def table(findings: SectionFindings) -> Table:
@@ -29,6 +32,7 @@ def table(findings: SectionFindings) -> Table:
         "Ending: the shots fired when only the shortest ships were left. The longest tenth is the "
         f"games at or above the 90th percentile. {INTERVAL_NOTE}{traced_note(findings.runs)}"
     )
+    note += failures.note(findings.runs, _CUT_SHORT)
     return section_table("How games end", findings, rows, note)
 
 

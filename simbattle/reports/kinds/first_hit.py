@@ -8,6 +8,7 @@ from simbattle.reports.kinds.columns import (
 )
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.tables import Table
+from simbattle.reports.wording import failures
 from simbattle.reports.wording.captions import (
     FAMILY_NOTE,
     traced_note,
@@ -26,6 +27,9 @@ def table(findings: SectionFindings) -> Table:
             found = {"first hit": traces.mean(traces.found[:, 0]), "against the first row": change}
             rows.append(names_of(summary) | found)
     note = FAMILY_NOTE + traced_note(findings.runs)
+    note += failures.note(
+        findings.runs, "A ship that was never hit counts as hit by the last shot allowed."
+    )
     return section_table("The shot that first hits the longest ship", findings, rows, note)
 
 

@@ -16,9 +16,11 @@ from simbattle.reports.wording.titles import games_of
 
 
 def table(findings: SectionFindings) -> Table:
+    any_failed = any(each.found.finalists[0].failed for each in findings.hardest.values())
     rows = [
         {"rules": run.rules_name, "strategy": run.label, "usual": each.usual.headline}
         | {"hardest": each.found.finalists[0].shots, "games": each.found.games}
+        | ({"not finished": each.found.finalists[0].failed} if any_failed else {})
         | {"fleet": layout_text(each.found.finalists[0].layout)}
         for run, each in findings.hardest.items()
     ]
@@ -35,7 +37,8 @@ def chart(findings: SectionFindings) -> Chart:
             Name(run.label),
             {"rules": run.rules_name, "strategy": run.label},
             each.found.finalists[0].shots,
-            f"{each.usual.headline.text()} to {each.found.finalists[0].shots.text()}",
+            f"{each.usual.headline.text()} to {each.found.finalists[0].shots.text()}"
+            + failures.beside_count(each.found.finalists[0].failed),
             run.label,
             heading=Name(run.rules_name) if len(findings.section.groups) > 1 else "",
             start=each.usual.headline.value,

@@ -14,7 +14,8 @@ from simbattle.reports.wording.titles import subject, traced_games
 def chart(findings: SectionFindings) -> Chart:
     runs, curves = findings.runs, []
     for summary in runs:
-        rate, low, high = zip(*summary.traces.hit_rates, strict=True)
+        rates = summary.traces.hit_rates  # none, if the bot never fired
+        rate, low, high = ([each[part] for each in rates] for part in range(3))
         shots = list(range(1, len(rate) + 1))
         curves.append(Curve(summary.label, names_of(summary), shots, rate, "line", (low, high)))
     return Curves(

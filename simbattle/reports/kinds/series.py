@@ -63,7 +63,7 @@ class Series:
     def failed_text(self) -> str:
         if self.summary:
             return failures.beside(self.summary.games.tally)
-        return f" ({self.shots.failed:,} not finished)" if self.shots.failed else ""
+        return failures.beside_count(self.shots.failed)
 
     def curve(self, values: np.ndarray, **more: Any) -> Curve:
         """From a value for each number of shots, over the range that was played."""

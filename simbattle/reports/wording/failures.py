@@ -34,6 +34,11 @@ def beside(tally: Tally) -> str:
     return f" ({counts_text(tally)})" if tally.histogram.failed else ""
 
 
+def beside_count(games: int) -> str:
+    """The same, where the two outcomes aren't told apart."""
+    return f" ({games:,} not finished)" if games else ""
+
+
 def caption(runs: Iterable[Summary], treatment: str = AS_THE_MOST) -> tuple[str, ...]:
     """Sentences to follow others, if any are needed; in pieces, so that names can be relabelled."""
     every = list(dict.fromkeys(runs))

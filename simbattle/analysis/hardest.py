@@ -68,14 +68,12 @@ def _announce_cost(run: Run, games: int, runner: Runner) -> None:
 
 
 def search(usual: Summary, budget: int, runner: Runner) -> Hardest:
-    setup = usual.run.setup
+    setup, past_the_most = usual.run.setup, usual.run.rules.most_shots + 1
 
     def play(fleets: NDArray, first_game: int) -> NDArray:
         listed = replace(setup, fleets=Fleets.of(fleets, first_game=first_game))
         batches = runner.workers.play(listed, first_game, first_game + len(fleets), False)
-        return np.concatenate(
-            [batch.counted_shots(setup.rules.most_shots + 1) for batch in batches]
-        )
+        return np.concatenate([batch.counted_shots(past_the_most) for batch in batches])
 
     is_small = setup.bot.traits.slow and budget < hiding.FAST_BUDGET
     starts = hiding.hard_for_built_in_bots(setup.rules, setup.seed) if is_small else None

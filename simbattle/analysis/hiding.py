@@ -83,12 +83,10 @@ def hardest_fleets(
 
     layouts = [checked_layout(tables.layout(fleet), rules) for fleet in fleets]
     each = final_games // len(layouts)
-    found = []
+    found, most = [], rules.most_shots
     for layout, shots in zip(layouts, games.on(fleets, each), strict=True):
-        most = rules.most_shots
-        counted = replace(
-            Histogram.of(shots.clip(max=most), sum(rules.fleet), most), any_bot=any_bot
-        )
+        counted = Histogram.of(shots.clip(max=most), sum(rules.fleet), most)
+        counted = replace(counted, any_bot=any_bot)
         # The intervals must hold together, since the highest mean is singled out.
         found.append(HardFleet(layout, counted.estimate(len(layouts)), int((shots > most).sum())))
     found.sort(key=lambda fleet: -fleet.shots.value)

@@ -13,7 +13,7 @@ from simbattle.engine.game import Game
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError, counted
 from simbattle.game.cells import NO_CELL, Cell, Layout
-from simbattle.game.outcomes import Outcome
+from simbattle.game.outcomes import Failure, Outcome
 from simbattle.game.view import View
 from simbattle.runs.execution.chunks import changed_bot
 from simbattle.runs.games import Games
@@ -27,7 +27,9 @@ class Recording:
     layout: Layout
     cells: list[Cell]
     failure: BotError | None = None
-    """What ended the game early."""
+    """What ended the game early, as it was played just now."""
+    forfeit: Failure | None = None
+    """What had ended it early, if it is from saved shots."""
 
     @cached_property
     def views(self) -> list[View]:
@@ -59,11 +61,13 @@ class Recording:
     @cached_property
     def outcome(self) -> Outcome:
         *_, game = self._stages()
-        return Outcome.FORFEITED if self.failure else game.outcome
+        return Outcome.FORFEITED if self.failure or self.forfeit else game.outcome
 
     @property
     def turns(self) -> int | None:
-        return None if self.failure else self.shots + self.run.setup.turns_less_shots()
+        if self.outcome == Outcome.FORFEITED:
+            return None
+        return self.shots + self.run.setup.turns_less_shots()
 
     @property
     def title(self) -> str:
@@ -74,11 +78,14 @@ class Recording:
     @property
     def ending(self) -> str:
         shots = counted(self.shots, "shot")
-        if self.turns is None:
+        if self.forfeit:
+            return f"Forfeited after {shots} ({self.forfeit.cause}): {self.forfeit.in_brief}"
+        if self.failure:
             return f"The bot failed after {shots}."
         if self.outcome == Outcome.UNFINISHED:
             return f"Unfinished at the limit of {shots}."
-        turns = f" and {counted(self.turns, 'turn')}" if self.run.rules.shoot_again else ""
+        again = self.run.rules.shoot_again
+        turns = f" and {counted(self.turns, 'turn')}" if again and self.turns else ""
         return f"Fleet sunk in {shots}{turns}."
 
     def to_dict(self) -> dict[str, Any]:
@@ -91,6 +98,7 @@ class Recording:
             "shots": self.shots,
             "turns": self.turns,
             "outcome": self.outcome.name.lower(),
+            "failure": self.forfeit and self.forfeit.to_dict(),
             "fleet": [str(ship) for ship in self.layout],
             "moves": [str(shot) for shot in self.views[-1].history],
         }
@@ -108,12 +116,13 @@ def recorded(games: Games, index: int, play_again: bool = False) -> Recording:
     run, [saved] = games.run, games.first(index + 1).batches(with_cells=True, start=index)
     if saved.cells is None or play_again:
         again = record(run, index)
-        if not again.failure and again.shots != saved.shots[0]:
+        if not (again.failure or saved.failures) and again.shots != saved.shots[0]:
             raise changed_bot(index, saved.shots[0], again.shots)
         return again
     layout = tables_for(run.rules).layout(run.setup.fleets_of(index, index + 1)[0])
     cells = [*map(Cell._make, np.ndindex(run.rules.shape)), NO_CELL]
-    return Recording(run, index, layout, [cells[place] for place in saved.cells])
+    fired, forfeit = [cells[place] for place in saved.cells], next(iter(saved.failures), None)
+    return Recording(run, index, layout, fired, forfeit=forfeit)
 
 
 def shots_against(setup: Setup, layout: Layout, index: int) -> tuple[list[Cell], BotError | None]:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+_LONGEST_IN_BRIEF = 200
+
 
 class Outcome(IntEnum):
     FINISHED = 0
@@ -38,6 +40,16 @@ class Failure(NamedTuple):
     message: str
     last_lines: str = ""
     """What the bot last wrote to standard error."""
+
+    @property
+    def in_brief(self) -> str:
+        """Its message on one short line, with nothing that would steer a terminal."""
+        start = self.message[:_LONGEST_IN_BRIEF]
+        line = "".join(letter if letter.isprintable() else " " for letter in start)
+        return line if start == self.message else f"{line}..."
+
+    def to_dict(self) -> dict[str, str]:
+        return {"cause": self.cause.value, "message": self.message, "last_lines": self.last_lines}
 
 
 class Results(NamedTuple):

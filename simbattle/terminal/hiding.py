@@ -18,7 +18,7 @@ def print_fleets(hardest: Hardest) -> None:
             Text(f"   {shots.text()} shots", "bold"),
             *board_lines(console, Game(rules, layout).view, overlay=ship_letters(layout)),
         ]
-        for layout, shots in islice(hardest.found.finalists, 2)
+        for layout, shots, _ in islice(hardest.found.finalists, 2)
     ]
     console.print()
     console.print(side_by_side(console, *boards) if boards[1:] else Text("\n").join(boards[0]))

@@ -55,9 +55,9 @@ def test_keeps_its_budget_and_gives_distinct_legal_fleets(board, fleet, layouts,
     found = hardest_fleets(rules, counted, budget, 1, finalists=MOST_FINALISTS)
     assert numbers == list(range(found.games))
     assert 0.8 * budget < found.games <= budget
-    distinct = {checked_layout(layout, rules) for layout, _ in found.finalists}
+    distinct = {checked_layout(layout, rules) for layout, *_ in found.finalists}
     assert len(distinct) == len(found.finalists) == (layouts or len(distinct))
-    means = [shots.value for _, shots in found.finalists]
+    means = [shots.value for _, shots, _ in found.finalists]
     assert means == sorted(means, reverse=True)
 
 
@@ -79,7 +79,7 @@ def test_the_finalists_means_are_not_flattered_by_the_search():
     found = [hardest_fleets(CLASSIC, pure_luck, 2_000, seed) for seed in range(2)]
     for hiding in found:
         error = 17.6 / np.sqrt(hiding.games_each * len(hiding.finalists))
-        mean = np.mean([shots.value for _, shots in hiding.finalists])
+        mean = np.mean([shots.value for _, shots, _ in hiding.finalists])
         assert mean == pytest.approx(50, abs=3 * error)
 
 

@@ -14,6 +14,8 @@ from simbattle.reports.wording.captions import (
     traced_note,
 )
 
+_NEVER_HIT = "A ship that was never hit counts as hit by the last shot allowed."
+
 
 def table(findings: SectionFindings) -> Table:
     rows = []

@@ -8,11 +8,14 @@ from simbattle.reports.kinds.columns import (
 )
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.tables import Table
+from simbattle.reports.wording import failures
 from simbattle.reports.wording.captions import (
     INTERVAL_NOTE,
     traced_note,
 )
 from simbattle.stats import Estimate
+
+_FORFEITS = "The sum includes the shots that forfeited games count as but left unfired."
 
 
 def table(findings: SectionFindings) -> Table:
@@ -22,11 +25,13 @@ def table(findings: SectionFindings) -> Table:
     ]
     repeats = any(summary.run.rules.repeats for summary in findings.runs)
     wasted = "A wasted shot counts as a miss. " if repeats else ""
+    has_forfeits = any(summary.games.tally.forfeited for summary in findings.runs)
     note = (
         "Misses while searching, and while finishing a ship that was hit and still afloat. With "
         f"the hits they add up to the plain mean. {wasted}{INTERVAL_NOTE}"
         f"{traced_note(findings.runs)}"
     )
+    note += failures.note(findings.runs, _FORFEITS if has_forfeits else failures.AS_THE_MOST)
     return section_table("Where the shots go", findings, rows, note)
 
 

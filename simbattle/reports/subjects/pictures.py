@@ -18,7 +18,7 @@ def picture(recording: Recording, shot: int | None) -> BoardInPlay:
     about = game, f", seed {run.setup.seed}, game {recording.game}."
     last = view.history[-1].cell if view.history else NO_CELL
     whole = BoardInPlay(
-        recording.ending.rstrip("."),
+        recording.ending.partition(":")[0].rstrip("."),
         (about, " The small numbers give the order of the shots."),
         view.board,
         # So that every moment has one key.

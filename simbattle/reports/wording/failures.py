@@ -5,14 +5,12 @@ from collections.abc import Iterable
 from simbattle.analysis.summary import Summary
 from simbattle.errors import counted
 from simbattle.reports.charts.options import Name
-from simbattle.reports.tables import plain_text
 from simbattle.runs.tally import Tally
 
 AS_THE_MOST = "A game that wasn't finished counts as the most shots that the rules allow."
 AS_LOSSES = "Such a game loses a match, and two of them draw."
 AS_PLAYED = "Only the shots that were fired in them count."
 _MOST_NAMED = 4
-_LONGEST_MESSAGE = 200
 
 
 def counts(*tallies: Tally) -> dict[str, int]:
@@ -64,14 +62,8 @@ def note(runs: Iterable[Summary], treatment: str = AS_THE_MOST) -> str:
 
 def causes(summary: Summary) -> list[str]:
     """A line for each cause of its forfeits, with the first case."""
-    lines = []
-    for (game, cause, message, _), games in summary.games.tally.failures:
-        shown = plain_text(message)
-        if len(shown) > _LONGEST_MESSAGE:
-            shown = f"{shown[:_LONGEST_MESSAGE]}..."
-        first = "In" if games == 1 else "First in"
-        lines.append(
-            f"{summary.label} forfeited {counted(games, 'game')} ({cause}). {first} game {game}: "
-            f"{shown}"
-        )
-    return lines
+    return [
+        f"{summary.label} forfeited {counted(games, 'game')} ({first.cause}), the first being "
+        f"game {first.game}: {first.in_brief}"
+        for first, games in summary.games.tally.failures
+    ]

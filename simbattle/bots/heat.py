@@ -51,7 +51,7 @@ class Heat(Struct):
         if weight > 1:  # each type is compiled apart, so nearly all weights share one
             dtype = np.promote_types(dtype, np.uint32)
         self.touching = rules.touching
-        self.corners = rules.corners
+        self.corners = Fixed(rules.corners)
         self.named_hits = Fixed(rules.named_hits)
         self.infers_water = Fixed(not (rules.touching or rules.open_water))
         self.weight = weight

@@ -13,7 +13,7 @@ from simbattle.engine.game import Game
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError, counted
 from simbattle.game.cells import NO_CELL, Cell, Layout
-from simbattle.game.outcomes import Failure, Outcome
+from simbattle.game.outcomes import Cause, Failure, Outcome
 from simbattle.game.view import View
 from simbattle.runs.execution.chunks import changed_bot
 from simbattle.runs.games import Games
@@ -89,7 +89,9 @@ class Recording:
         return f"Fleet sunk in {shots}{turns}."
 
     def to_dict(self) -> dict[str, Any]:
-        run = self.run
+        run, failure, error = self.run, self.forfeit, self.failure
+        if error:
+            failure = Failure(self.game, Cause(error.kind), error.cause, error.last_lines)
         return {
             "rules": run.rules_name,
             "strategy": run.label,
@@ -98,7 +100,7 @@ class Recording:
             "shots": self.shots,
             "turns": self.turns,
             "outcome": self.outcome.name.lower(),
-            "failure": self.forfeit and self.forfeit.to_dict(),
+            "failure": failure and failure.to_dict(),
             "fleet": [str(ship) for ship in self.layout],
             "moves": [str(shot) for shot in self.views[-1].history],
         }

@@ -13,7 +13,7 @@ from simbattle.analysis.summary import SummaryOptions
 from simbattle.api.options.charts import ReportChartOptions
 from simbattle.api.options.declaration import picked
 from simbattle.api.options.games import FigureOptions, Out, RuleSettings, StopOptions
-from simbattle.bots.interface import Strategy
+from simbattle.bots.interface import ON_FAILURE, Strategy
 from simbattle.errors import InputError, counted, known_name, real_number
 from simbattle.files import LOCAL_RESULTS, as_path
 from simbattle.game.cells import COORDINATES
@@ -64,8 +64,15 @@ def timeout_from(options: Options) -> float:
     return real_number("`bot_timeout`", options["bot_timeout"], 1e-9, float("inf"))
 
 
+def on_failure_from(options: Options) -> str:
+    given = options.get("on_failure")
+    return "stop" if given is None else known_name("choice for `on_failure`", given, ON_FAILURE)
+
+
 def strategy_from(options: Options, given: object, rules: Rules, folder: str = ".") -> Strategy:
-    return parse_strategy(given, rules.preset, folder, timeout_from(options))
+    return parse_strategy(
+        given, rules.preset, folder, timeout_from(options), on_failure=on_failure_from(options)
+    )
 
 
 def run_from(options: Options, given: object, rules: Rules) -> Run:

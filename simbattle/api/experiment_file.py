@@ -10,6 +10,7 @@ from simbattle.analysis import claims
 from simbattle.analysis.experiment import Experiment, Section, SweepPoint
 from simbattle.api.arguments import (
     chart_options_from,
+    on_failure_from,
     stop_rule_from,
     summary_options_from,
 )
@@ -72,6 +73,7 @@ def read_experiment(
     given = {key: value for key, value in overrides.items() if value is not None}
     check_games(given.get("games", 1))
     check_seed(given.get("seed", 0))
+    on_failure_from(given)
     with located(str(path)):
         keys = parse_keys(text)
         written = tomllib.loads(text) | given
@@ -186,7 +188,11 @@ class _Reader:
         return list(dict.fromkeys(placed))
 
     def _strategy(self, text: str, rules: Rules) -> Strategy:
-        return parse_strategy(text, rules.preset, str(self.path.parent), self.bot_timeout)
+        folder, on_failure = (
+            str(self.path.parent),
+            on_failure_from(self.top.given() | self.overrides),
+        )
+        return parse_strategy(text, rules.preset, folder, self.bot_timeout, on_failure=on_failure)
 
     def _run(self, table: GameKeys, rules: Rules, strategy: Strategy) -> Run:
         source = repr([table.fleets, table.lengths]), table.coordinates, rules

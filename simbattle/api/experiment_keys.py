@@ -21,6 +21,7 @@ from simbattle.api.options.charts import AxesOptions, ReportChartOptions
 from simbattle.api.options.declaration import declared
 from simbattle.api.options.games import (
     AdjustOption,
+    FailureOption,
     FigureOptions,
     FleetOptions,
     GamesOption,
@@ -107,7 +108,7 @@ _FigureKeys: Any = _keys_for(
     FigureOptions, StopOptions, without=("misses",)
 )  # that is a table here
 _ChartKeys: Any = _keys_for(AxesOptions, without=("theme",))
-_AllChartKeys: Any = _keys_for(ReportChartOptions)
+_TopKeys: Any = _keys_for(ReportChartOptions, FailureOption)
 
 
 class RuleSetKeys(RuleKeys):
@@ -167,7 +168,7 @@ def _or_those_of_verify(claims: Any) -> Any:
     return tomllib.loads(PUBLISHED.read_text("utf-8"))["claims"] if claims == "verify" else claims
 
 
-class FileKeys(SectionKeys, _AllChartKeys):
+class FileKeys(SectionKeys, _TopKeys):
     format: int = EXPERIMENT_FORMAT
     out: str | None = None
     documents: MaybeNone[str] = []

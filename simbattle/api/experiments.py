@@ -158,8 +158,9 @@ def experiment(
         file: The experiment, in TOML.
     """
     path, out, check = as_path("`file`", file), options["out"], options["check"]
-    games, seed, adjust = options["games"], options["seed"], options["adjust"]
-    study = read_experiment(path, timeout_from(options), games=games, seed=seed, adjust=adjust)
+    games, seed = options["games"], options["seed"]
+    overrides = {name: options[name] for name in ("games", "seed", "adjust", "on_failure")}
+    study = read_experiment(path, timeout_from(options), **overrides)
     charts = study.chart_options.overridden_by(chart_options_from(options))
     stem = slug(path.stem) or "experiment"
     usual = f"{stem}_{digest([os.path.relpath(path), games, seed], 6)}"

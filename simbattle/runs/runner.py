@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 
 from simbattle.bots.interface import Bot
-from simbattle.errors import counted
+from simbattle.errors import InputError, counted
 from simbattle.runs.batches import Stretch
 from simbattle.runs.execution import progress, trial
 from simbattle.runs.execution.workers import Workers
@@ -88,6 +88,7 @@ class Runner:
         setup, held = run.setup, self._growing[run.setup]
         gaps = held.missing(run.games)
         at_hand = run.games - sum(map(len, gaps))
+        self._refuse_saved_forfeits(run, held)
         if setup not in self._asked and at_hand:
             self._tell_of_reuse(run, held, at_hand)
         self._asked[setup] = max(run.games, self._asked.get(setup, 0))
@@ -99,7 +100,24 @@ class Runner:
                 )
             with ticking() if self._progress else nullcontext():
                 held.extend(self._tallied(setup, stretches), run.games)
+        if len(gaps) > 1 or (gaps and gaps[0].stop < run.games):  # games beyond a gap have joined
+            self._refuse_saved_forfeits(run, held)
         return self._games(run)
+
+    def _refuse_saved_forfeits(self, run: Run, held: GrowingGames) -> None:
+        """Played now, they would have stopped the run."""
+        bot, reuses = run.setup.bot, self._store and self._store.reuse
+        if not (reuses and held.games) or bot.terms.forfeits or bot.traits.fixed:
+            return
+        if run.setup in self._given:
+            return
+        tally = Games(run, held).first(held.games).tally
+        if tally.forfeited:
+            raise InputError(
+                f"the saved games of {run.label} include {counted(tally.forfeited, 'forfeit')}, "
+                f"the first being game {tally.failures[0].first.game}. To count them, add "
+                '`on_failure="forfeit"`; to play again, leave out `reuse=True`.'
+            )
 
     def _played(self, run: Run, gaps: Sequence[range]) -> Iterator[Stretch]:
         setup, longest = run.setup, max(gaps, key=len)

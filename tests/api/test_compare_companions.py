@@ -27,7 +27,7 @@ def test_only_a_strategy_that_is_shown_to_be_good_enough_passes(cli):
     assert cli(command, high + 0.01, "--json").json["ok"] is True
     assert cli(command, high - 0.01, "--json", status=1).json["ok"] is False
     assert "isn't shown" in " ".join(cli(command, high - 0.01, status=1).out.split())
-    assert "more are allowed" in " ".join(cli(command, low - 0.01, status=1).out.split())
+    assert "over the" in " ".join(cli(command, low - 0.01, status=1).out.split())
     assert "Passed" in cli(f"compare hard density --baseline normal {GAMES} --fail-if-worse 0").out
     assert "ok" not in cli(f"compare normal hard {GAMES} --json").json
     assert "--baseline" in cli("compare normal hard --fail-if-worse 1", status=2).err

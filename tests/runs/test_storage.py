@@ -156,3 +156,18 @@ def test_a_journal_of_format_2_is_changed_only_to_add_to_it(cli, folder):
     journal.add(Stretch(7, joined(list(games.batches(True, start=7)))))
     kept = Journal(folder / "games.parquet", games.run.setup).batches()
     assert joined(list(kept)).is_like(joined(list(games.batches(True, start=4))))
+
+
+def test_the_samples_of_format_3(cli, folder, played):
+    shutil.copytree(SAMPLES / "games-3", folder, dirs_exist_ok=True)
+    saved = simbattle.load("games.parquet").to_dict()
+    command = "run bot.py:shoot --board 5x4 --fleet 3,2,1 --max-shots 12 --on-failure forfeit"
+    fresh = cli(f"{command} --games 8 --json --out fresh.parquet").json
+    assert saved | {"path": ""} == fresh | {"path": ""}
+    assert saved["unfinished"] > 0 < saved["forfeited"]
+    played.clear()
+    cli(f"{command} --games 16 --reuse --out games.parquet")  # the journal has 8, 9 and 12 to 14
+    assert numbers(played) == [10, 11, 15]
+    cli(f"{command} --games 16 --out unbroken.parquet")
+    grown, unbroken = (pd.read_parquet(f"{name}.parquet") for name in ("games", "unbroken"))
+    assert grown.loc[:, :"cause"].equals(unbroken.loc[:, :"cause"])

@@ -9,6 +9,7 @@ from simbattle.api.options.games import (
     AdjustOption,
     BotOptions,
     CoordinatesOption,
+    FailureOption,
     FigureOptions,
     FileName,
     FleetOptions,
@@ -61,7 +62,14 @@ class VerifyOptions(
 
 
 class SimulateOptions(
-    RuleSettings, PrecisionOption, FleetOptions, BotOptions, FigureOptions, PlayOptions, total=False
+    RuleSettings,
+    PrecisionOption,
+    FleetOptions,
+    BotOptions,
+    FailureOption,
+    FigureOptions,
+    PlayOptions,
+    total=False,
 ):
     label: Annotated[str | None, Option(OUTPUT, "TEXT", "What to call it.")]
     out: Annotated[Out, Option(MAIN, "FILE", "The parquet file.", default_text=_LOCAL)]
@@ -76,6 +84,7 @@ class CompareOptions(
     GamesOption,
     StopOptions,
     GameOptions,
+    FailureOption,
     FigureOptions,
     ByOption,
     LabelsOption,
@@ -111,12 +120,19 @@ class _Search(_Target, total=False):
 
 
 class TuneOptions(
-    _Search, RuleOptions, GamesOption, GameOptions, AdjustOption, FolderOption, PlayOptions
+    _Search,
+    RuleOptions,
+    GamesOption,
+    GameOptions,
+    FailureOption,
+    AdjustOption,
+    FolderOption,
+    PlayOptions,
 ):
     pass
 
 
-class HideOptions(RuleOptions, SeedOption, BotOptions, PlayOptions, total=False):
+class HideOptions(RuleOptions, SeedOption, BotOptions, FailureOption, PlayOptions, total=False):
     games: Annotated[
         int | None,
         Option(
@@ -130,7 +146,13 @@ class HideOptions(RuleOptions, SeedOption, BotOptions, PlayOptions, total=False)
 
 
 class ExperimentOptions(
-    AdjustOption, BotOptions, FolderOption, ReportChartOptions, PlayOptions, total=False
+    AdjustOption,
+    BotOptions,
+    FailureOption,
+    FolderOption,
+    ReportChartOptions,
+    PlayOptions,
+    total=False,
 ):
     check: Annotated[bool, Option(MAIN, "", "Change nothing, and find out what is stale.", False)]
     games: Annotated[int | None, Option(MAIN, "N", "In place of the file's number of games.")]

@@ -103,6 +103,18 @@ class BotOptions(TypedDict, total=False):
     ]
 
 
+class FailureOption(TypedDict, total=False):
+    on_failure: Annotated[
+        str | None,
+        Option(
+            PLAYING,
+            "stop|forfeit",
+            "Whether your own bot's failure stops the run, or forfeits that game.",
+            default_text="stop",
+        ),
+    ]
+
+
 class GameOptions(SeedOption, FleetOptions, BotOptions, total=False):
     """What decides the games, beside the rules and the strategy."""
 

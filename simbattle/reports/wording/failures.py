@@ -45,7 +45,7 @@ def caption(runs: Iterable[Summary], treatment: str = AS_THE_MOST) -> tuple[str,
         return ()
     if len(every) == 1 or len(failing) > _MOST_NAMED:
         total = counts_text(*(each.games.tally for each in failing))
-        return (f" Of all the games, {total}. {treatment}",)
+        return (f" The games include {total}. {treatment}",)
     pieces, rule_sets = [], {each.run.rules_name for each in every}
     for each in failing:
         pieces += ["; ", Name(each.label)]

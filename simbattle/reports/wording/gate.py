@@ -13,7 +13,7 @@ def of_gate(gate: Gate) -> list[str]:
     if gate.ok:
         return [f"Passed: no strategy needs over {allowed} shots more than {baseline}."]
     if gate.worse:
-        return [f"Failed: {excess(pair)}, and {allowed} more are allowed." for pair in gate.worse]
+        return [f"Failed: {excess(pair)}, over the {allowed} allowed." for pair in gate.worse]
     return [
         f"Failed: {excess(pair)}, which isn't shown to be within the {allowed} allowed. More games "
         "may tell."

@@ -19,6 +19,7 @@ from simbattle.bots.wary.weights import FAMILIES
 from simbattle.engine.game import Game
 from simbattle.engine.knowledge import Knowledge
 from simbattle.engine.placement import draw_fleets
+from simbattle.engine.players import bot_stream
 from simbattle.engine.tables import CompiledRules
 from simbattle.game.rules import Rules
 from simbattle.jit.bits import nothing
@@ -61,7 +62,7 @@ def fit(rules: Rules, weights: NDArray[np.float64], games: int) -> NDArray[np.fl
                 for shift in _SHIFT * rng.standard_normal((_PAIRS, *weights.shape)):
                     saved = (misses(view, weights - shift) - misses(view, weights + shift)) / 2
                     weights = weights + steps[number] * saved * shift
-            game.fire(tables.grid.cell(expert.think(view, _SEED, number)[1]))
+            game.fire(tables.grid.cell(expert.think(view, bot_stream(_SEED, number))[1]))
         history.append(weights)
     return np.mean(history[games // 2 :], axis=0)
 

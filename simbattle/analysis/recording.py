@@ -10,6 +10,7 @@ import numpy as np
 
 from simbattle.bots.registry import with_its_bot
 from simbattle.engine.game import Game
+from simbattle.engine.players import bot_stream
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError, counted
 from simbattle.game.cells import NO_CELL, Cell, Layout
@@ -44,7 +45,7 @@ class Recording:
         return [
             None
             if game.over or not heat_map
-            else heat_map(game.compiled_view, setup.seed, self.game).tolist()
+            else heat_map(game.compiled_view, bot_stream(setup.seed, self.game)).tolist()
             for game in self._stages()
         ]
 

@@ -56,6 +56,16 @@ class RunResult(Result):
         section = Section([[summary.run]], (), (), until=until or StopRule())
         self._findings = SectionFindings(section, {summary.run: summary})
 
+    @property
+    def mean(self) -> float:
+        """The mean of shots that it reports, which is without the luck where that is taken out."""
+        return self.summary.headline.value
+
+    @property
+    def ci95(self) -> list[float]:
+        """The two ends of that mean's 95% interval."""
+        return self.summary.headline.ci95
+
     def to_dict(self) -> dict[str, Any]:
         return self.summary.to_dict() | extras(self._findings)
 

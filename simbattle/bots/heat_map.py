@@ -16,10 +16,10 @@ class HeatMap:
         self._player = player
         self._scores = policy.watch_scores(player.state) if policy.watch_scores else None
 
-    def __call__(self, view: Knowledge, seed: int = 0, game: int = 0) -> NDArray[np.float64]:
+    def __call__(self, view: Knowledge, stream: int = 0) -> NDArray[np.float64]:
         """Height × width, scaled so that the top is 1."""
         tables = self._player.tables
-        targets, _ = self._player.think(view, seed, game)
+        targets, _ = self._player.think(view, stream)
         heat = targets.astype(float)
         if self._scores is not None:
             scores = tables.grid.as_board(np.maximum(self._scores, 0), tables.rules.shape)

@@ -40,7 +40,7 @@ class CompiledGame(Struct):
     def __init__(self, tables: Tables, marks: NDArray[np.uint8], struck: NDArray[np.int8]) -> None:
         self.rules = tables.struct
         self.secret = Secret(tables.grid)
-        self.knowledge = Knowledge(tables.grid)
+        self.knowledge = Knowledge(tables.grid, len(tables.rules.fleet))
         self.marks = marks
         self.struck = struck
         super().__init__(tables.grid)

@@ -24,7 +24,7 @@ UNTOLD = -1
 class Knowledge(Struct):
     """All that a player has learnt in a game."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, ships: int = MAX_SHIPS) -> None:
         self.open = grid.bits()
         self.hits = grid.bits()
         self.unresolved = grid.bits()  # the hits that no sunk ship accounts for
@@ -38,7 +38,7 @@ class Knowledge(Struct):
         self.wasted = 0
         self.fired = np.zeros(grid.size, np.int16)  # the cell of each of `shots`
         self.sinking_count = 0
-        self.sinkings = Sinkings(grid)
+        self.sinkings = Sinkings(grid, ships)
         # Where hits are named: those on each ship, and those on a ship of each length.
         self.hits_on = grid.bits_array(MAX_SHIPS)
         self.hits_on_length = grid.bits_array(MAX_SIDE + 1)

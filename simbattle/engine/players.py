@@ -84,6 +84,7 @@ class CompiledPlayer:
         if (bot := policy.in_lockstep(self.state)) and bot.suits(tables.rules):
             self.lockstep = LockstepPlayer(tables, name, bot, self.state)
         self._secret, self._view = Secret(tables.grid), Knowledge(tables.grid)
+        self._favourites = Favourites(tables.grid)
         self._record = Record(tables)
 
     def play(
@@ -99,15 +100,20 @@ class CompiledPlayer:
         self._play(*structs, seed, first_game, fleets, *arrays)
         return results
 
-    def think(self, view: Knowledge, seed: int, game: int) -> tuple[NDArray[np.bool_], int]:
+    def think(self, view: Knowledge, stream: int = 0) -> tuple[NDArray[np.bool_], int]:
         """The cells that the bot likes best in this view, and the grid index that it fires at."""
-        tables = self.tables
-        favourites = Favourites(tables.grid)
-        index = self._think(tables.struct, view, self.state, seed, game, favourites)
+        tables, favourites = self.tables, self._favourites
+        index = self._think(tables.struct, view, self.state, np.uint64(stream), favourites)
         return tables.grid.as_board(favourites.cells, tables.rules.shape), index
 
     def close(self) -> None:
         """It holds nothing that needs releasing."""
+
+
+@Kernel
+def bot_stream(seed: int, game: int) -> RandomBits:
+    """The `stream` with which a bot thinks as it does in this game of a run."""
+    return stream_key(seed, game, BOT_STREAM)
 
 
 @cache
@@ -152,11 +158,9 @@ def _kernels(name: str, targets: Targets, begin: Begin) -> tuple[Kernel, Kernel]
         rules: CompiledRules,
         view: Knowledge,
         state: Struct,
-        seed: int,
-        game: int,
+        key: RandomBits,
         favourites: Favourites,
     ) -> int:
-        key = stream_key(seed, game, BOT_STREAM)
         begin(state, draw(key, _GAME_BITS))
         random_bits = shot_bits(key, shots_taken(view))
         favourites.cells = targets(rules, view, state, random_bits)

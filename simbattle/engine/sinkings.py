@@ -22,12 +22,12 @@ _STEPS_WITHOUT_LENGTHS, _NO_LIMIT = 20_000, 1 << 62
 class Sinkings(Struct):
     """Arrays by sinking, in order. The view says how many there are."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, ships: int = MAX_SHIPS) -> None:
         self.shots = np.zeros(MAX_SHIPS, np.int64)  # the index of the shot that sank it
         self.ships = np.zeros(MAX_SHIPS, np.int64)  # a bit for each ship of the length told, or all
         self.reach = grid.bits_array(MAX_SHIPS)  # every cell that it may cover
         # Its positions, from `sinking * MAX_OPTIONS` on.
-        self.options = grid.bits_array(MAX_SHIPS * MAX_OPTIONS)
+        self.options = grid.bits_array(ships * MAX_OPTIONS)
         self.option_counts = np.zeros(MAX_SHIPS, np.int64)
         # For the search in `_lay`; the arrays are by depth.
         self.steps_left = 0

@@ -1,8 +1,11 @@
-"""From a list of shots to the view that the referee would have given."""
+"""From a list of shots, or from a `View`, to what the referee would have told a compiled bot."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simbattle.engine.knowledge import (
     UNTOLD,
@@ -15,12 +18,16 @@ from simbattle.engine.knowledge import (
 )
 from simbattle.engine.tables import CompiledRules, Tables
 from simbattle.errors import InputError
+from simbattle.game.cells import Cell
+from simbattle.game.numbering import positions_for
 from simbattle.game.rules import Rules
-from simbattle.game.view import Shot
-from simbattle.jit.bits import only
-from simbattle.jit.kernels import Kernel
+from simbattle.game.view import Shot, View, blank_view
+from simbattle.jit.bits import has, nothing, only, stride
+from simbattle.jit.kernels import Kernel, inlined
 from simbattle.jit.lanes import load
-from simbattle.jit.structs import Struct
+from simbattle.readers.positions import parse_position
+
+_COLUMNS = 7
 
 
 def check_told(rules: Rules, shots: Sequence[Shot]) -> None:
@@ -61,46 +68,95 @@ def ships_are_in_fleet(rules: Rules, shots: Sequence[Shot]) -> bool:
     )
 
 
-class CompiledShots(Struct):
-    """Arrays by shot, but for `numbers`, which is by cell."""
-
-    def __init__(self, tables: Tables, shots: Sequence[Shot]) -> None:
-        grid = tables.grid
-        numbers, outlines = grid.plane(np.uint8), grid.bits_array(len(shots))
-        for place, shot in enumerate(shots):
-            numbers[grid.index(shot.cell)] = shot.number or 0
-            outlines[place] = grid.bits(shot.ship.cells if shot.ship else ())
-        self.shots = len(shots)
-        self.cells = _column(grid.index(shot.cell) for shot in shots)
-        self.lengths = _column(shot.length for shot in shots)
-        self.struck = _column(shot.struck for shot in shots)
-        self.sank = _column(shot.result == "sunk" for shot in shots)
-        self.outlines = outlines
-        self.hits = grid.bits(shot.cell for shot in shots if shot.is_hit)
-        self.numbered = grid.bits(shot.cell for shot in shots if shot.number is not None)
-        self.numbers = numbers
-        super().__init__(grid)
-
-
-def _column(values: Iterable[int | None]) -> np.ndarray:
-    return np.array([UNTOLD if value is None else value for value in values], np.int64)
-
-
 def view_of(tables: Tables, shots: Sequence[Shot]) -> Knowledge:
     """The shots needn't fit any layout, but their ships must be in the fleet, and none wasted."""
     view = Knowledge(tables.grid)
-    _note_all(tables.struct, view, CompiledShots(tables, shots))
+    _note_all(tables.struct, view, _table(_encoded(tables, shot) for shot in shots))
     return view
 
 
+class ViewReader:
+    """Turns each `View` back into the referee's `Knowledge`, which lasts until the next."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._knowledge = Knowledge(tables.grid)
+        self._encoded = lru_cache(maxsize=1 << 14)(partial(_encoded, tables))
+        known, blank = (tables.struct, self._knowledge), blank_view(tables.rules)
+        arrays = blank.open, blank.hits, blank.numbers
+        self._note_all = partial(_note_all.compiled_for(*known, _table([])), *known)
+        self._note_board = partial(_note_board.compiled_for(*known, *arrays, 0), *known)
+
+    def read(self, view: View) -> Knowledge:
+        shots = [shot for shot in view.history if shot.result != "wasted"]
+        wasted = len(view.history) - len(shots)
+        if not shots and not view.open.all():  # someone drew the board
+            shots = parse_position("\n".join(view.board), view.rules)
+        if len(shots) <= view.rules.cells and ships_are_in_fleet(view.rules, shots):
+            self._note_all(_table(map(self._encoded, shots)))
+            if self._note_board(view.open, view.hits, view.numbers, wasted):
+                return self._knowledge
+        raise InputError(
+            "the view's history doesn't fit its board and its rules. Take the view from a Game, "
+            "or give a board with no history."
+        )
+
+
+def _encoded(tables: Tables, shot: Shot) -> bytes:
+    """A row of the table that `_note_all` reads."""
+    (row, column), rules = shot.cell, tables.rules
+    is_on_board = 0 <= row < rules.height and 0 <= column < rules.width
+    if not is_on_board or (shot.struck or 0) not in range(len(rules.fleet)):
+        raise InputError(f"{shot!r} can't happen under the rules {rules.name}.")
+    position = positions_for(rules).numbers.get(shot.ship) if shot.ship else None
+    told = shot.number, shot.length, shot.struck, position
+    values = [tables.grid.index(Cell(row, column)), shot.is_hit, shot.result == "sunk"]
+    return np.array(
+        values + [UNTOLD if each is None else each for each in told], np.int64
+    ).tobytes()
+
+
+def _table(rows: Iterable[bytes]) -> NDArray[np.int64]:
+    return np.frombuffer(bytearray().join(rows), np.int64).reshape(-1, _COLUMNS)
+
+
 @Kernel
-def _note_all(rules: CompiledRules, view: Knowledge, told: CompiledShots) -> None:
+def _note_all(rules: CompiledRules, view: Knowledge, shots: Any) -> None:
     forget(rules, view)
-    for shot in range(told.shots):
-        target, length = only(view.open, told.cells[shot]), told.lengths[shot]
-        note_shot(view, target, target & told.hits)
-        note_numbers(rules, view, target & told.numbered, load(told.numbers))
+    for shot in range(len(shots)):
+        cell, is_hit, sank, number, length, struck, position = shots[shot]
+        target, none = only(view.open, cell), nothing(view.open)
+        note_shot(view, target, target if is_hit else none)
+        if number != UNTOLD:
+            _note_number(rules, view, cell, number)
         if rules.named_hits and length != UNTOLD:
-            note_name(view, target, length, told.struck[shot])
-        if told.sank[shot]:
-            note_sinking(rules, view, length, told.outlines[shot])
+            note_name(view, target, length, struck)
+        if sank:
+            note_sinking(
+                rules, view, length, none if position == UNTOLD else rules.covers[position]
+            )
+
+
+@Kernel
+def _note_board(
+    rules: CompiledRules, view: Knowledge, is_open: Any, hits: Any, numbers: Any, wasted: int
+) -> bool:
+    """Add what no shot says, such as opened water's numbers. Returns whether the rest agrees."""
+    view.wasted, step = wasted, stride(view.open)
+    for row in range(rules.height):
+        for column in range(rules.width):
+            if numbers[row, column] >= 0 and not has(view.numbered, row * step + column):
+                _note_number(rules, view, row * step + column, numbers[row, column])
+    for row in range(rules.height):
+        for column in range(rules.width):
+            cell = row * step + column
+            if has(view.open, cell) != is_open[row, column]:
+                return False
+            if has(view.hits, cell) != hits[row, column]:
+                return False
+    return view.afloat != 0
+
+
+@inlined
+def _note_number(rules: CompiledRules, view: Knowledge, cell: int, number: int) -> None:
+    view.numbers[cell] = number
+    note_numbers(rules, view, only(view.open, cell), load(view.numbers))

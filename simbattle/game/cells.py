@@ -1,8 +1,10 @@
 """Cells and ships, and how people write them: `B7`, `A1-A5`."""
 
 import re
+from contextlib import suppress
+from operator import index
 from string import ascii_uppercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from simbattle.errors import InputError
 
@@ -11,6 +13,8 @@ OPEN, MISS, OPENED, HIT, SUNK = ".", "o", "~", "x", "#"
 
 COORDINATES = ("xy0", "xy1", "rowcol0", "rowcol1")
 """How bare numbers name a cell: which comes first, and whether they count from 0 or 1."""
+
+CELL_FORMS = "(row, column) as whole numbers, a name such as 'B7', or row × width + column"
 
 COLUMN_LETTERS = ascii_uppercase
 CYRILLIC_LETTERS = "АБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЭ"
@@ -103,6 +107,22 @@ def parse_cell(text: str, width: int, height: int, coordinates: str | None = Non
     if not (0 <= cell.row < height and cell.column < width):
         raise InputError(f"{letter}{number} is off the board, which runs {extent}.")
     return cell
+
+
+def as_cell(given: Any, width: int, height: int) -> tuple[int, int]:
+    """From a pair, a name or a flat index. Whether a number is on the board is for the referee."""
+    try:
+        row, column = given
+        if type(row) is not bool and type(column) is not bool and type(given) is not bytes:
+            return index(row), index(column)
+    except (TypeError, ValueError):
+        pass
+    if isinstance(given, str):
+        return parse_cell(given, width, height)
+    if type(given) is not bool:
+        with suppress(TypeError):
+            return divmod(index(given), width)
+    raise InputError(f"{given!r:.60} is not a cell; give {CELL_FORMS}.")
 
 
 def numbered_cell(one: int, other: int, width: int, height: int, coordinates: str | None) -> Cell:

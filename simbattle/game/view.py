@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.game.cells import HIT, OPEN, SUNK, Cell, Ship
+from simbattle.game.cells import COLUMN_LETTERS, HIT, MISS, OPEN, OPENED, SUNK, Cell, Ship
 from simbattle.game.rules import Rules
 
 _FROM_HISTORY: Any = None
@@ -48,6 +48,20 @@ class Shot(NamedTuple):
     @property
     def is_hit(self) -> bool:
         return self.result in ("hit", "sunk")
+
+
+def marks_under(rules: Rules) -> dict[str, str]:
+    """The marks that a board can show, and what each means."""
+    marks = {OPEN: "open", HIT: "hit"}
+    if rules.shows_sinkings:
+        marks[SUNK] = "sunk"
+    if rules.shows_numbers:
+        marks["0-8"] = "ship cells around"
+    else:
+        marks[MISS] = "miss"
+    if rules.zeros_open or (rules.open_water and not rules.numbers_opened_water):
+        marks[OPENED] = "opened water"
+    return marks
 
 
 def last_ship(rules: Rules, history: tuple[Shot, ...]) -> int | None:
@@ -145,6 +159,24 @@ class View:
         ships.flags.writeable = False
         return ships
 
+    def text(self) -> str:
+        """The board under its letters and beside its numbers, with a key and the ships afloat."""
+        rows = [f"{number:2} {' '.join(marks)}" for number, marks in enumerate(self.board, 1)]
+        letters = " ".join(COLUMN_LETTERS[: self.width])
+        return "\n".join([f"   {letters}", *rows, *self.key_lines()])
+
+    def key_lines(self) -> list[str]:
+        """What the marks mean, and what is known that they don't show."""
+        rules = self.rules
+        key = ", ".join(f"{mark} {meaning}" for mark, meaning in marks_under(rules).items())
+        ships = "Ships afloat" if rules.shows_sinkings else "Ships, whose sinkings aren't told"
+        lines = [f"Key: {key}", f"{ships}: {', '.join(map(str, self.afloat)) or 'none'}"]
+        for ship, length in enumerate(rules.fleet):
+            if hits := np.argwhere((self.struck == ship) & self.unresolved).tolist():
+                cells = " ".join(str(Cell(*hit)) for hit in hits)
+                lines.append(f"Hits on a ship of length {length}: {cells}")
+        return lines
+
     def _rows(self) -> tuple[str, ...]:
         text, width = self._marks.decode(), self.width
         return tuple(text[start : start + width] for start in range(0, len(text), width))
@@ -164,3 +196,22 @@ def marked_view(
     known["rules"], known["history"], known["afloat"] = rules, history, afloat
     known["_marks"], known["_shape"] = marks, (rules.height, rules.width)
     return view
+
+
+def blank_view(rules: Rules) -> View:
+    """Before the first shot."""
+    return View(rules, (OPEN * rules.width,) * rules.height)
+
+
+def with_stream(view: View, stream: int) -> View:
+    """Note on a new view the random stream that a built-in bot draws on if it is asked about it.
+
+    Each game has its own, so such a bot plays alike when a game is played again, and keeps to
+    what it chose for the whole game. It is never the stream that drew the fleet.
+    """
+    view.__dict__["_stream"] = stream
+    return view
+
+
+def stream_of(view: View) -> int:
+    return view.__dict__.get("_stream", 0)

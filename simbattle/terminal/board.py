@@ -9,7 +9,7 @@ from rich.text import Text
 from simbattle.errors import counted
 from simbattle.game.cells import COLUMN_LETTERS, HIT, MISS, OPEN, OPENED, SUNK, Cell, Layout
 from simbattle.game.rules import rule_text
-from simbattle.game.view import View
+from simbattle.game.view import View, marks_under
 
 SHIP, MAY_LIE, MAY_NOT_LIE = "=", "+", "!"
 CELL_WIDTH = ROW_NUMBER_WIDTH = 3
@@ -103,15 +103,8 @@ def side_by_side(console: Console, left: list[Text], right: list[Text]) -> Text:
 
 
 def legend(console: Console, view: View, ships: bool = False, heat: bool = False) -> str:
-    rules = view.rules
-    keys = (
-        ([f"{SHIP} ship"] if ships else [])
-        + [f"{HIT} hit"]
-        + ([f"{SUNK} sunk"] if rules.shows_sinkings else [])
-    )
-    keys += ["0-8 ship cells around"] if rules.shows_numbers else [f"{MISS} miss"]
-    if rules.zeros_open or (rules.open_water and not rules.numbers_opened_water):
-        keys.append(f"{OPENED} opened water")
+    keys = [f"{SHIP} ship"] if ships else []
+    keys += [f"{mark} {word}" for mark, word in marks_under(view.rules).items() if mark != OPEN]
     lines = ["  ".join([*keys, "[ ] last shot"])]
     return "\n".join(lines + ([f"{_shades(console)} heat, from low to the top"] if heat else []))
 

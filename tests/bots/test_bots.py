@@ -14,6 +14,7 @@ from simbattle.bots.hunt import attention_threshold, is_distracted
 from simbattle.bots.registry import BOTS
 from simbattle.bots.strategy import parse_built_in
 from simbattle.engine.game import Game
+from simbattle.engine.players import bot_stream
 from simbattle.engine.tables import tables_for
 from simbattle.exact import random_fire
 from simbattle.game.cells import Cell
@@ -53,7 +54,7 @@ def follow_twin(rules, spec, seed, stray=0.3):
     bot, twin = strategy.player(rules), getattr(naive_bots, strategy.name)
     game, naive, chance = Game(rules, layout), NaiveGame(rules, layout), random.Random(seed)
     while not game.over:
-        targets, index = bot.think(game.compiled_view, seed, 0)
+        targets, index = bot.think(game.compiled_view, bot_stream(seed, 0))
         options = dict(strategy.options)
         if "attention" in options:
             threshold = attention_threshold(options["attention"])
@@ -125,7 +126,8 @@ def check_steps(name, rules, seed):
     naive, game, stepped = NaiveGame(rules, layout), Game(rules, layout), player(rules, name)
     for cell in shots_against(player(rules, name), layout, seed, 3):
         assert not naive.over
-        assert stepped.tables.grid.cell(stepped.think(game.compiled_view, seed, 3)[1]) == cell
+        _, index = stepped.think(game.compiled_view, bot_stream(seed, 3))
+        assert stepped.tables.grid.cell(index) == cell
         naive.fire(cell)
         game.fire(cell)
     assert naive.over

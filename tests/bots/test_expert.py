@@ -10,6 +10,7 @@ from simbattle import make_rules, simulate
 from simbattle.bots.expert.likelihood import Likelihood, _weigh_empty_board
 from simbattle.bots.strategy import parse_built_in
 from simbattle.engine.game import Game
+from simbattle.engine.players import bot_stream
 from simbattle.engine.tables import tables_for
 from simbattle.exact.odds import find_odds
 from simbattle.game.cells import Cell
@@ -72,7 +73,7 @@ def test_the_informative_shot_has_the_most_entropy():
         return -(shares * np.log2(shares)).sum()
 
     bot = player(rules, "expert:informative=1,effort=100")
-    _, index = bot.think(Game(rules, arbitrary.layout(rules, 0)).compiled_view, 0, 0)
+    _, index = bot.think(Game(rules, arbitrary.layout(rules, 0)).compiled_view, bot_stream(0, 0))
     best = max(entropy(Cell(*place)) for place in np.ndindex(rules.height, rules.width))
     assert entropy(bot.tables.grid.cell(index)) == pytest.approx(best)
 
@@ -128,9 +129,10 @@ def test_fires_as_hunt_where_no_sample_fits_a_packed_board():
     for seed in range(10):
         game = Game(rules, arbitrary.layout(rules, seed))
         while not game.over:
-            targets, index = bot.think(game.compiled_view, seed, 0)
+            targets, index = bot.think(game.compiled_view, bot_stream(seed, 0))
             if bot.state.sampler.size == 0:
                 unsampled += 1
-                assert np.array_equal(targets, hunt.think(game.compiled_view, seed, 0)[0])
+                hunts, _ = hunt.think(game.compiled_view, bot_stream(seed, 0))
+                assert np.array_equal(targets, hunts)
             game.fire(bot.tables.grid.cell(index))
     assert unsampled > 0

@@ -26,7 +26,7 @@ from simbattle.bots.wary.weights import (
     fitted,
 )
 from simbattle.engine.game import Game
-from simbattle.engine.players import CompiledPlayer
+from simbattle.engine.players import CompiledPlayer, bot_stream
 from simbattle.engine.tables import tables_for
 from simbattle.game.cells import Cell
 from simbattle.game.layouts import parse_layout
@@ -95,7 +95,7 @@ def test_its_heat_equals_a_naive_twins(rules, seed):
     bot, layout, chance = wary(rules), arbitrary.layout(rules, seed), random.Random(seed)
     game, naive = Game(rules, layout), NaiveGame(rules, layout)
     while not game.over:
-        cell = bot.tables.grid.cell(bot.think(game.compiled_view, seed, 0)[1])
+        cell = bot.tables.grid.cell(bot.think(game.compiled_view, bot_stream(seed, 0))[1])
         expected, free = naive_heat(naive)
         assert cell in free
         heat = bot.tables.grid.as_board(bot.state.cell_heat, rules.shape)

@@ -11,7 +11,7 @@ from scipy.stats import chisquare
 from simbattle import make_rules
 from simbattle.bots.optimal import POLICY
 from simbattle.engine.game import Game
-from simbattle.engine.players import CompiledPlayer
+from simbattle.engine.players import CompiledPlayer, bot_stream
 from simbattle.engine.tables import tables_for
 from simbattle.errors import InputError
 from simbattle.exact import optimal
@@ -173,5 +173,5 @@ def test_finishes_a_game_that_another_player_began():
     game = Game(rules, arbitrary.layout(rules, 0))
     game.fire(Cell(0, 0))
     while not game.over:
-        game.fire(bot.tables.grid.cell(bot.think(game.compiled_view, 0, 0)[1]))
+        game.fire(bot.tables.grid.cell(bot.think(game.compiled_view, bot_stream(0, 0))[1]))
     assert game.view.hits.sum() == 5

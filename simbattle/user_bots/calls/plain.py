@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from operator import index
 from typing import Any, Protocol
 
 from numpy.random import default_rng
 
 from simbattle.errors import BotError, InputError
-from simbattle.game.cells import NO_CELL, is_cell_name, parse_cell
+from simbattle.game.cells import CELL_FORMS, NO_CELL, as_cell, is_cell_name, parse_cell
 from simbattle.game.outcomes import Cause
 from simbattle.game.rules import Rules
-from simbattle.game.view import View
+from simbattle.game.view import View, with_stream
 from simbattle.user_bots.calls.generators import seed_globals
 from simbattle.user_bots.decorators import is_class
 
@@ -31,7 +30,8 @@ class PlainShooter:
     def for_game(self, seed: int) -> tuple[Any, Any]:
         """What is to be called in this game, and its `rng`."""
         seed_globals(seed)
-        return self._bot() if self._is_class else self._bot, default_rng(seed)
+        bot = self._bot() if self._is_class else self._bot
+        return lambda view, rng: bot(with_stream(view, seed), rng), default_rng(seed)
 
     def begin(self, seed: int) -> Shoot:
         (bot, rng), rules = self.for_game(seed), self.rules
@@ -39,28 +39,15 @@ class PlainShooter:
 
 
 def cell_answered(answer: Any, rules: Rules) -> tuple[int, int]:
-    """From a pair, a name or a flat index. Whether a number is on the board is for the referee."""
     try:
-        row, column = answer
-        if type(row) is not bool and type(column) is not bool and type(answer) is not bytes:
-            return index(row), index(column)
-    except (TypeError, ValueError):
-        pass
-    if isinstance(answer, str) and is_cell_name(answer):
-        return cell_named(answer, rules)
+        return as_cell(answer, rules.width, rules.height)
+    except InputError:
+        if isinstance(answer, str) and is_cell_name(answer):
+            return cell_named(answer, rules)
     if answer is None and rules.repeats:
         return NO_CELL
-    if hasattr(answer, "__index__") and type(answer) is not bool:
-        try:
-            return divmod(index(answer), rules.width)
-        except TypeError:  # as for an array of several numbers
-            pass
     fix = " With `repeats=True`, None is a wasted shot." if answer is None else ""
-    raise BotError(
-        f"it returned {answer!r:.60}; return (row, column) as whole numbers, a name such as 'B7', "
-        f"or row × width + column.{fix}",
-        kind=Cause.UNREADABLE,
-    )
+    raise BotError(f"it returned {answer!r:.60}; return {CELL_FORMS}.{fix}", kind=Cause.UNREADABLE)
 
 
 def cell_named(name: str, rules: Rules) -> tuple[int, int]:

@@ -18,7 +18,12 @@ from simbattle.game.rules import Rules
 from simbattle.game.view import Shot, marked_view
 from simbattle.user_bots.calls.plain import PlainShooter
 from simbattle.user_bots.decorators import ASYNC, BATCHED, COMPILED, kind_of
-from simbattle.user_bots.processes.serving import Server, failure_line, private_pipes
+from simbattle.user_bots.processes.serving import (
+    Server,
+    failure_line,
+    private_pipes,
+    telling_of_compiles,
+)
 
 if TYPE_CHECKING:
     from simbattle.user_bots.calls.batched import Boards
@@ -97,7 +102,8 @@ def _unpickled(news: bytes) -> tuple[Any, tuple[int, ...]]:
 def main() -> None:
     (requests, answers), child = private_pipes(), Child()
     read, peek, cells = requests.read, requests.peek, 0
-    with suppress(EOFError, BrokenPipeError):  # simbattle has finished with the bot, or has gone
+    # These errors mean that simbattle has finished with the bot, or has gone.
+    with suppress(EOFError, BrokenPipeError), telling_of_compiles(answers):
         while True:
             if peek(1)[:1] == TURN:
                 cells = cells or child.rules.cells

@@ -5,6 +5,7 @@ import secrets
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE
@@ -14,12 +15,14 @@ from simbattle.bots.interface import Terms
 from simbattle.errors import BotError
 from simbattle.game.outcomes import Cause
 from simbattle.user_bots.processes import watchdog
+from simbattle.user_bots.processes.serving import COMPILING
 from simbattle.user_bots.processes.standard_error import StandardError
 
 LONGEST_LINE = 1 << 14
 START_SECONDS = 60.0
 _START_SECONDS_UNDER_FORFEIT = 45.0  # so that one which hangs there costs under a minute
 _TICK_SECONDS = 0.05
+_COMPILING_LASTS = 1.0  # seconds after the process last said so
 _ENDED = b"\0ended\n"
 # Or a set of names would be in another order in every process, and so would the bot's shots.
 _HASH_SEEDS = {"PYTHONHASHSEED": "0", "PERL_HASH_SEED": "0"}
@@ -99,6 +102,7 @@ class BotProcess:
         self._questions, self._limit, self._grace = 0, NO_LIMIT, watchdog.GRACE_SECONDS
         self._until_it_reads: TimeLimit | None = None
         self._exceeded: TimeLimit | None = None
+        self._compiling_until = 0.0
         self._stopping, self._ended = threading.Event(), threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -119,7 +123,7 @@ class BotProcess:
 
         With `until_it_reads`, that is the limit for as long as the line lies unread.
         """
-        answer, line, self._untold = b"", self._untold + line, b""
+        line, self._untold = self._untold + line, b""
         self._questions += 1
         self._limit, self._until_it_reads = limit, until_it_reads
         try:
@@ -128,9 +132,10 @@ class BotProcess:
                 self._process.stdin.flush()
             except OSError:  # its last words, or its exit status, say more than a broken pipe
                 pass
-            answer = self._answers.readline(LONGEST_LINE)
+            while (answer := self._answers.readline(LONGEST_LINE)) == COMPILING:
+                self._compiling_until = time.monotonic() + _COMPILING_LASTS
         except ValueError:  # another thread has stopped it
-            pass
+            answer = b""
         self._limit, self._until_it_reads = NO_LIMIT, None
         if (answer := answer.removesuffix(_ENDED)) and not self._exceeded:
             return answer
@@ -166,8 +171,11 @@ class BotProcess:
     def _wait_for_its_end(self) -> TimeLimit | None:
         """Returns the limit that it exceeded, if that is why."""
         # Counting ticks leaves out any time for which the machine slept.
-        before, idle_seconds = None, 0.0
+        before, idle_seconds, excused_seconds = None, 0.0, 0.0
         while not self._stopping.wait(_TICK_SECONDS) and self._process.poll() is None:
+            if time.monotonic() < self._compiling_until and excused_seconds < START_SECONDS:
+                excused_seconds += _TICK_SECONDS
+                continue
             limit, starting = self._limit, self._until_it_reads
             if starting and self._may_not_have_read():
                 limit = starting

@@ -17,7 +17,7 @@ from simbattle.bots.interface import Terms
 from simbattle.errors import BotError
 from simbattle.game.rules import Rules
 from simbattle.user_bots.loops.buffer import GameBuffer, Rows
-from simbattle.user_bots.processes.serving import Server, private_pipes
+from simbattle.user_bots.processes.serving import Server, private_pipes, telling_of_compiles
 
 
 class Child(Server):
@@ -73,6 +73,6 @@ def main() -> None:
             calls.put(None)
 
     threading.Thread(target=listen, daemon=True).start()
-    with suppress(BrokenPipeError):
+    with suppress(BrokenPipeError), telling_of_compiles(answers):
         for method, arguments in iter(calls.get, None):
             os.write(answers, child.answer(method, arguments))

@@ -7,11 +7,16 @@ that says what went wrong. It is never a pickle, since a bot could forge one.
 import json
 import os
 import sys
+from contextlib import AbstractContextManager, suppress
 from io import BufferedReader
 from typing import Any
 
 from simbattle.user_bots.calls.generators import seed_globals
 from simbattle.user_bots.loading import Source, check_options, failure_from
+from simbattle.waits import Wait, watching
+
+COMPILING = b"\0compiling\n"
+"""No answer: the bot waits for our compiler, as at its first use of `simbattle.bot`."""
 
 
 class Server:
@@ -44,3 +49,12 @@ def private_pipes() -> tuple[BufferedReader, int]:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdout = sys.stderr
     return requests, answers
+
+
+def telling_of_compiles(answers: int) -> AbstractContextManager[None]:
+    def glance(wait: Wait) -> None:
+        if wait.compiles:
+            with suppress(BrokenPipeError):
+                os.write(answers, COMPILING)
+
+    return watching(glance)

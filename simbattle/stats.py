@@ -14,7 +14,6 @@ RISK = 0.05
 """The chance that an interval misses. Several that must hold together share it (Bonferroni)."""
 POWER = 0.8
 
-_NORMAL_MARGIN = float(ndtri(1 - RISK / 2))
 _NEARLY_ALL = 0.9
 _FEW_GAMES = 5
 
@@ -63,8 +62,10 @@ class Estimate(NamedTuple):
 
     @property
     def decimals(self) -> int:
-        """Two, or as many as it takes to show a narrow interval."""
-        return max(2, -math.floor(math.log10(self.margin))) if self.margin > 0 else 2
+        """Two, or as many as it takes to show a narrow interval, or that it leaves out 0."""
+        decimals = max(2, -math.floor(math.log10(self.margin))) if self.margin > 0 else 2
+        seems_to_reach_0 = round(abs(self.value), decimals) == round(self.margin, decimals)
+        return decimals + 1 if seems_to_reach_0 and not self.holds(0) else decimals
 
 
 class Room(NamedTuple):
@@ -132,7 +133,7 @@ class Evidence:
     def error_towards(self, value: float) -> float:
         """The standard error that the interval amounts to, on the side where this value lies."""
         room = self.room.above if value > self.mean else self.room.below
-        unseen = room * self.unseen_share() / _NORMAL_MARGIN
+        unseen = room * self.unseen_share() / _normal_margin(RISK)
         return math.hypot(self.sd / math.sqrt(self.samples), unseen)
 
     def samples_to_establish(self, risk: float = RISK) -> int | None:
@@ -159,6 +160,8 @@ class Histogram:
     """How many fleets they were played on, if those are a sample and may repeat."""
     failed: int = 0
     """How many of the games at the highest value only count as that: unfinished or forfeited."""
+    risk: float = RISK
+    """What the intervals of its median, its shares and its matches may risk."""
 
     @classmethod
     def of(cls, values: NDArray, lowest: int, highest: int) -> "Histogram":
@@ -253,17 +256,17 @@ class Histogram:
         return Estimate(self.median, self.ranked(rank), self.ranked(self.games - 1 - rank))
 
     def median_estimate(self) -> Estimate:
-        return self.middle(_NORMAL_MARGIN * 0.5 / math.sqrt(self.samples))
+        return self.middle(_normal_margin(self.risk) * 0.5 / math.sqrt(self.samples))
 
     def share_within(self, most: int) -> Estimate:
         """Wilson's interval is too sure of a few rare games, so for those it is made exact."""
         share = int(self.finished_counts[self.values <= most].sum()) / self.games
         within, beyond = share * self.samples, (1 - share) * self.samples
-        _, low, high = share_of(within, self.samples)
+        _, low, high = share_of(within, self.samples, self.risk)
         if 0 < round(within) <= _FEW_GAMES:
-            low = min(low, float(betaincinv(within, beyond + 1, RISK / 2)))
+            low = min(low, float(betaincinv(within, beyond + 1, self.risk / 2)))
         if 0 < round(beyond) <= _FEW_GAMES:
-            high = max(high, float(betaincinv(within + 1, beyond, 1 - RISK / 2)))
+            high = max(high, float(betaincinv(within + 1, beyond, 1 - self.risk / 2)))
         return Estimate(share, low, high)
 
     def summary(self) -> dict[str, Any]:
@@ -278,6 +281,10 @@ class Histogram:
             "min": self.percentile(0),
             "max": self.percentile(100),
         }
+
+
+def _normal_margin(risk: float) -> float:
+    return float(ndtri(1 - risk / 2))
 
 
 def margin_of_mean(sd: Any, samples: int, risk: float = RISK, freedom: float | None = None) -> Any:
@@ -316,13 +323,14 @@ def win_chance(
     if covariance > 3 * math.sqrt(spread * other_spread / samples):
         variance += 2 * covariance / max(starter.samples, second.samples)
     # The second term keeps a few one-sided games from passing for certainty.
-    margin = max(_NORMAL_MARGIN * math.sqrt(variance), 3 / samples)
+    risk = min(starter.risk, second.risk)
+    margin = max(_normal_margin(risk) * math.sqrt(variance), 3 / samples)
     return Estimate(chance, max(chance - margin, 0.0), min(chance + margin, 1.0))
 
 
-def share_of(successes: float, trials: int) -> Estimate:
+def share_of(successes: float, trials: int, risk: float = RISK) -> Estimate:
     """With Wilson's interval, which stays within 0 and 1 and is never empty."""
-    share, spread = successes / trials, _NORMAL_MARGIN**2 / trials
+    share, spread = successes / trials, _normal_margin(risk) ** 2 / trials
     centre = (share + spread / 2) / (1 + spread)
     margin = math.sqrt(spread * (share * (1 - share) + spread / 4)) / (1 + spread)
     return Estimate(share, max(centre - margin, 0.0), min(centre + margin, 1.0))

@@ -184,7 +184,7 @@ def run_experiment(experiment: Experiment, runner: Runner) -> Findings:
     shown = {(s.run.setup, s.run.games): s for each in sections for s in each.runs}
 
     def summary_for(claim: Claim) -> Summary:
-        run, asked = claim.run, SummaryOptions(claim.adjust)
+        run, asked = claim.run, SummaryOptions(adjust=claim.adjust)
         if claim.adjust is None and (run.setup, run.games) in shown:
             return shown[run.setup, run.games]
         return Summary(games[run], experiment.asked_of([run], asked))

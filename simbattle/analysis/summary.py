@@ -76,7 +76,7 @@ class Summary(Measure):
 
     @cached_property
     def histogram(self) -> Histogram:
-        return as_played(self.games.histogram, self.run.setup)
+        return replace(as_played(self.games.histogram, self.run.setup), risk=self.risk)
 
     @property
     def risk(self) -> float:

@@ -12,7 +12,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from simbattle.analysis.experiment import Section, SectionFindings, SweepPoint
-from simbattle.analysis.summary import Summary
+from simbattle.analysis.summary import MOST_ADJUSTED_UNASKED, Summary
 from simbattle.api.arguments import (
     chart_options_from,
     check_labels,
@@ -55,14 +55,23 @@ class _Plotted:
 
     series: Series
     path: Path | None
-    summary: Summary | None = None
+
+    @property
+    def summary(self) -> Summary | None:
+        return self.series.summary
 
     def named(self, name: str) -> "_Plotted":
         summary = self.summary
         if summary and name != summary.label:
             games = Games(replace(summary.run, label=name), summary.games.source)
             summary = replace(summary, games=games)
-        return _Plotted(replace(self.series, name=name), self.path, summary)
+        return _Plotted(replace(self.series, name=name, summary=summary), self.path)
+
+    def with_adjust(self, adjust: bool) -> "_Plotted":
+        if not self.summary:
+            return self
+        summary = replace(self.summary, asked=replace(self.summary.asked, adjust=adjust))
+        return _Plotted(replace(self.series, summary=summary), self.path)
 
 
 class PlotResult(Result):
@@ -191,7 +200,8 @@ def plot(files: Plottable | Sequence[Plottable], **options: Unpack[PlotOptions])
     sources: Any = files if isinstance(files, list | tuple) else [files]
     if not sources:
         raise InputError("give at least one file of games to plot.")
-    opened = [each for source in sources for each in _opened(source, by, options["adjust"])]
+    opened = [each for source in sources for each in _opened(source, by)]
+    opened = _on_one_footing(opened, options["adjust"])
     plotted = _named(_with_shared_rules(opened), options["label"])
     chart_options.check_names([name for each in plotted for name in each.series.of.values()])
     result = PlotResult(plotted, kind, chart_options)
@@ -204,17 +214,25 @@ def plot(files: Plottable | Sequence[Plottable], **options: Unpack[PlotOptions])
     return result
 
 
-def _opened(source: object, by: str | None, adjust: bool | None) -> list[_Plotted]:
+def _opened(source: object, by: str | None) -> list[_Plotted]:
     if isinstance(source, pd.DataFrame):
         return [_Plotted(Series(*each), None) for each in shot_counts(source, "the table", by)]
     if not isinstance(source, RunResult):
         if (table := read_table(path := as_path("`files`", source), SETTINGS_KEY)) is not None:
             return [_Plotted(Series(*each), path) for each in shot_counts(table, str(path), by)]
         source = load(path)
-    summary = source.summary
-    if adjust is not None:
-        summary = replace(summary, asked=replace(summary.asked, adjust=adjust))
-    return [_Plotted(Series.from_summary(summary), source.path, summary)]
+    return [_Plotted(Series.from_summary(source.summary), source.path)]
+
+
+def _on_one_footing(plotted: list[_Plotted], adjust: bool | None) -> list[_Plotted]:
+    """As in a comparison, the luck is taken out of all the means if it is out of one."""
+    summaries = [each.summary for each in plotted if each.summary]
+    is_few = all(summary.run.games <= MOST_ADJUSTED_UNASKED for summary in summaries)
+    if adjust is None and is_few and any(summary.wants_luck_out for summary in summaries):
+        adjust = True
+    if adjust is None:
+        return plotted
+    return [each.with_adjust(adjust) for each in plotted]
 
 
 def _with_shared_rules(plotted: list[_Plotted]) -> list[_Plotted]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from contextlib import suppress
 from itertools import chain, count, islice, pairwise
 from operator import itemgetter
@@ -13,6 +13,7 @@ import numpy as np
 
 from simbattle.errors import InputError, unknown_name
 from simbattle.readers.lines import LineError, numbered_lines
+from simbattle.readers.summary_rows import SummaryRows
 from simbattle.readers.tables import Row, Table, as_key, as_whole, find_table, rows_under
 from simbattle.readers.text_files import read_text
 from simbattle.stats import Histogram
@@ -21,10 +22,11 @@ MOST_SERIES, MOST_SHOTS, MOST_GAMES = 100, 10_000, 10**12
 TEXT_ENDINGS = (".csv", ".tsv", ".txt")
 _MEGABYTES = 200
 _NAMING = ("strategy", "player")
-_COUNTING = ("frequency", "freq", "occurrences", "games", "number_of_games", "count", "n")
+_COUNTING = (
+    *("frequency", "freq", "occurrences", "games", "number_of_games", "num_games", "n_games"),
+    *("count", "counts", "times", "n"),
+)
 _SHARING = ("share", "finished", "probability", "percent", "proportion", "cumulative")
-_TOTAL = re.compile(r"\t*([^\t]*\t)?[^\t]*\b(sub)?totals?[ :]*(\t|$)")
-_FIGURE = re.compile(r"(?i)(total|sum|mean|average|avg|median|min|max|sd|std|all|count)\b")
 
 
 class ShotCounts(NamedTuple):
@@ -131,10 +133,14 @@ def _tallied(table: Table, naming: str) -> list[tuple[_Games, int]]:
     used = {"rules", naming, "shots", "outcome", counting, sharing} - {""}
     telling = itemgetter(*(at for at, key in enumerate(keys) if key in used))
     read, rows_alike = dict[object, _Games](), dict[object, int]()
-    first, last = list(islice(table.rows, 1000)), deque[Row](maxlen=8)
+    others = set(keys) - {"", *used, *_NAMING, *_SHARING}
+    first = list(islice(table.rows, 1000))
+    if not counting:
+        _check_no_counts(keys, others, first)
+    summaries = SummaryRows(keys.index(naming) if naming else None)
     for row in chain(first, table.rows):
         number, line, fields = row
-        if not line.strip() or ("total" in line.lower() and _TOTAL.match(line.lower())):
+        if not line.strip() or summaries.is_total(row):
             continue
         if len(fields) != width:
             if "".join(fields[width:]).strip():
@@ -146,21 +152,18 @@ def _tallied(table: Table, naming: str) -> list[tuple[_Games, int]]:
         except KeyError:
             read[told] = _games(number, dict(table.record(fields)), naming, counting, sharing)
             rows_alike[told] = 1
-        last.append(row)
     tally = [(read[told], rows) for told, rows in rows_alike.items()]
     total = sum(games.shots * rows for games, rows in tally)
     is_sum = sum(rows_alike.values()) > 3 and not counting and 2 * read[told].shots == total
-    names = {games.name for games in read.values() if games.name}
-    if doubtful := last[-1][0] if is_sum else _figure_among(first, [*last], names):
+    if doubtful := summaries.last if is_sum else summaries.doubtful():
         raise LineError(
             doubtful,
             "this could be a game, or sum up the rows above. Take it out or, if it is a game, move "
-            "it to the top.",
+            "it between two others.",
         )
-    has_others = bool(set(keys) - {"", *used, *_NAMING, *_SHARING})
-    if counting not in ("", "frequency") and _may_be_no_frequency(tally, has_others):
+    if counting not in ("", "frequency") and _may_be_no_frequency(tally, bool(others)):
         raise LineError(
-            last[-1][0],
+            summaries.last,
             f"{counting!r} could say how many games took these shots, or something else. If it "
             "does, call that column frequency; if not, give it another name.",
         )
@@ -180,22 +183,22 @@ def _games(number: int, row: dict[str, str], naming: str, counting: str, sharing
     return _Games(row.get("rules", ""), naming and row.get(naming, ""), shots, games, failed)
 
 
-def _figure_among(first: list[Row], last: list[Row], names: set[str]) -> int | None:
-    """The number of a last row that breaks the games' numbering, or is called `Mean` or the like.
-
-    A level may be called `average` too, and a player `Max`, but those come again.
-    """
-    labels = {number: fields[:2] for number, _, fields in first + last}
-    times = Counter(chain(*labels.values()))
-    for place, ((_, _, above), (number, _, fields)) in enumerate(pairwise(last)):
-        is_numbered = place > 0 and as_whole(above[0]) == (as_whole(last[0][2][0]) or 0) + place
-        if is_numbered and not re.search("[0-9#]", fields[0]):
-            return number
-        for label, earlier in zip(fields[:2], above, strict=False):
-            comes_once = times[label] == 1 and (label not in names or number == last[-1][0])
-            if _FIGURE.match(label) and (comes_once or earlier[:1].isdigit()):
-                return number
-    return None
+def _check_no_counts(keys: list[str], others: set[str], rows: list[Row]) -> None:
+    """Shots that rise from row to row, beside one column of whole numbers, may be a tally."""
+    if len(others) != 1 or len(rows := [row for row in rows if len(row[2]) == len(keys)]) < 3:
+        return
+    [other] = others
+    shots, counts = (
+        np.array([as_whole(fields[keys.index(key)]) for _, _, fields in rows], float)
+        for key in ("shots", other)
+    )
+    is_numbering = (np.diff(counts) == 1).all()
+    if (np.diff(shots) > 0).all() and not np.isnan(counts).any() and not is_numbering:
+        raise LineError(
+            rows[0][0],
+            f"{other!r} could say how many games took these shots. If it does, call that column "
+            "frequency; if not, take it out.",
+        )
 
 
 def _may_be_no_frequency(tally: list[tuple[_Games, int]], has_other_columns: bool) -> bool:

@@ -2,6 +2,7 @@
 
 import shlex
 
+import pandas as pd
 import pytest
 
 import simbattle
@@ -58,3 +59,21 @@ def test_odds_asks_for_the_option_that_settles_a_position(cli, folder, text, opt
     (folder / "game.csv").write_text(text)
     assert option in cli(f"odds game.csv {SMALL}", status=2).err
     assert cli(f"odds game.csv {SMALL} {option} --json").json["layouts"] == 268
+
+
+@pytest.mark.parametrize("name", ["ships.csv", "ships.json"])
+def test_ships_of_two_games_are_never_mixed_into_one_fleet(cli, folder, name):
+    ships = pd.DataFrame(
+        {"game": [1, 2, 2, 1], "start": ["A1", "E4", "A2", "F4"], "end": ["C1", "E5", "C2", "F5"]}
+    )
+
+    def save(table):
+        text = (
+            table.to_csv(index=False) if name.endswith("csv") else table.to_json(orient="records")
+        )
+        (folder / name).write_text(text)
+
+    save(ships)
+    assert "the game changes" in cli(f"run {SMALL} --fleets {name}", status=2).err
+    save(ships.sort_values("game"))
+    assert cli(f"replay {SMALL} --fleets {name} --json").json["fleet"] == ["A1-C1", "F4-F5"]

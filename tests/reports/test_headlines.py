@@ -1,6 +1,7 @@
 """What a result says is what its intervals show, and it has one figure wherever it is shown."""
 
 import re
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,9 @@ import simbattle
 from simbattle.analysis.comparison import Comparison
 from simbattle.bots.built_in import BuiltIn
 from simbattle.reports.wording.headlines import of_comparison
+from simbattle.stats import Estimate
 from tests.analysis.made_up import Drawn, summary_of
+from tests.processes import ROOT
 
 
 def headline(*shots):
@@ -98,3 +101,28 @@ def test_a_level_is_named_with_its_bot_and_with_what_that_ignores(cli):
     assert "hard (density) under" in cli("replay hard --transcript").out
     shown = " ".join(cli("verify --games 9", status=1).out.split())
     assert "Under battlesweeper, blind is random, easy is hunt" in shown
+
+
+def test_plot_gives_the_means_that_compare_gave(cli, folder):
+    shutil.copy(ROOT / "docs/examples/bot.py", folder)
+    cli("compare bot.py:shoot hard --rules classic --games 60 --out report")
+    cli("plot --kind means --out means.svg", *sorted(folder.glob("report/games/*.parquet")))
+    plotted, compared = (pd.read_csv(name)["mean"] for name in ("means.csv", "report/ranking.csv"))
+    assert sorted(plotted) == sorted(compared)
+
+
+def test_every_interval_allows_for_stopping_when_decided():
+    decided, fixed = (
+        simbattle.compare(["hunt", "density"], within=40, **more).to_dict()
+        for more in ({"until_decided": True}, {"games": 100})
+    )
+    assert decided["pairs"][0]["games"] == 100
+    wide, narrow = (
+        np.diff([found["pairs"][0]["win_first_ci95"], found["strategies"][1]["within"]["ci95"]])
+        for found in (decided, fixed)
+    )
+    assert (wide > 1.5 * narrow).all()
+
+
+def test_an_interval_that_leaves_out_0_is_printed_so():
+    assert Estimate.around(0.163, 0.158).text() == "0.163 ± 0.158"

@@ -8,7 +8,7 @@ from simbattle.errors import InputError, known_name
 from simbattle.game.cells import COORDINATES, Cell
 from simbattle.game.rules import Rules
 from simbattle.readers.drawings import is_row, marks_of
-from simbattle.readers.fleets.ships import FleetBuilder, Found
+from simbattle.readers.fleets.ships import OWNER, FleetBuilder, Found
 from simbattle.readers.fleets.spots import Fleet
 from simbattle.readers.fleets.words import CELL, WordReader, kind_of
 from simbattle.readers.lines import LineError, check_no_error, numbered_lines, without_comment
@@ -51,7 +51,18 @@ class ListReader:
             line = ""  # no row is a title
             if table:
                 row = lru_cache(100_000)(partial(self._row, table))
+                owners = [(at, key) for at, key in enumerate(table.keys) if OWNER.fullmatch(key)]
                 for number, _, fields in table.rows:
+                    if owners:
+                        self.builder.check_owner(
+                            tuple(
+                                [
+                                    (key, fields[at])
+                                    for at, key in owners
+                                    if any(fields[at : at + 1])
+                                ]
+                            )
+                        )
                     yield number, row(*fields)
         except LineError:
             raise

@@ -1,5 +1,6 @@
 """Words made into ships, and ships into a fleet."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -12,6 +13,9 @@ from simbattle.readers.fleets.grids import GridReader
 from simbattle.readers.fleets.lengths import lengths_of, parse_lengths
 from simbattle.readers.fleets.spots import Fleet, Spot, spots_for
 from simbattle.readers.fleets.words import DASH, FORMS, PUNCTUATION, Direction, Word
+from simbattle.readers.tables import Record
+
+OWNER = re.compile(r"(game|match|player|fleet|layout)(_?(id|no|number))?")
 
 
 class Start(NamedTuple):
@@ -35,6 +39,17 @@ class FleetBuilder:
         self.count = len(self.rules.fleet)
         self.parts: list[Spot | Start] = []  # of the fleet so far
         self._gaps = 0  # blank lines so far, which may divide cells into ships
+        self._owner: Record = ()
+
+    def check_owner(self, record: Record) -> None:
+        """Where a ship's record says which game or player it is of, a fleet's must all agree."""
+        owner = tuple(field for field in record if OWNER.fullmatch(field[0]))
+        if self.parts and owner and self._owner and owner != self._owner:
+            raise InputError(
+                f"the {owner[0][0]} changes before its fleet is whole. Put each fleet's ships "
+                "together."
+            )
+        self._owner = owner or self._owner
 
     def read(self, words: Sequence[Word]) -> Found:
         """One ship, or else a fleet, cut where that gives the right number of ships."""
@@ -78,7 +93,7 @@ class FleetBuilder:
         has_starts = Start in map(type, parts)
         if has_starts and len(parts) < self.grids.ship_cells and all(map(_is_cell, parts)):
             return None
-        self.parts = []
+        self.parts, self._owner = [], ()
         fleet = None if has_starts else self.spots.legal(cast(list[Spot], parts))
         return fleet or self._fleet([p.ship if isinstance(p, Spot) else p for p in parts])
 

@@ -95,6 +95,7 @@ class ValueReader:
             if not places or not all(nested):
                 return None
             record = tuple((key, text_of(v)) for key, v in members if is_plain(v) and v is not None)
+            self.builder.check_owner(record)
             words = [word for place in nested for word in place or ()]
             return words + self.words.of_record(record, self.coordinates)
         items, words = items_of(value), []

@@ -68,6 +68,8 @@ class Document:
             text = text.encode("ascii", "xmlcharrefreplace").decode()
         if not is_block:
             return text
+        if self._syntax.lines[place.line - 1].lstrip(" \t>").startswith("|"):
+            raise self.fault(place.line, "a table can't stand in a table's cell. Name one figure.")
         lines = ((place.margin + line).rstrip() for line in ["", *text.splitlines(), ""])
         return place.newline.join(["", *lines, place.margin])
 

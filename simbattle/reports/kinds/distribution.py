@@ -1,5 +1,6 @@
 """The share of games that end on each shot."""
 
+from simbattle.errors import listed
 from simbattle.exact import random_fire
 from simbattle.game.rules import Rules
 from simbattle.reports.charts.chart import Chart
@@ -22,11 +23,11 @@ def chart(all_series: list[Series], about: Phrase) -> Chart:
         if each.random_under
     }
     key = " Beside each name: the mean and its 95% interval"
-    adjusted = sum(each.is_adjusted for each in all_series)
-    if adjusted == len(all_series):
+    adjusted = [each.name for each in all_series if each.is_adjusted]
+    if len(adjusted) == len(all_series):
         key += ", with the luck taken out"
     elif adjusted:
-        key += f", with the luck taken out for {adjusted} of them"
+        key += f", with the luck taken out for {listed(adjusted)}"
     key += ". Dots: random fire's exact chances." if exact else "."
     return Distributions(
         title_of("Shots to sink the fleet", all_series),

@@ -40,17 +40,14 @@ def _who_is_ahead(comparison: Comparison) -> str:
     places = {summary: place for place, summary in enumerate(comparison.ranking)}
     pairs = sorted(comparison.pairs, key=lambda pair: sorted([places[pair.a], places[pair.b]]))
 
-    def in_words(pair: Difference) -> str:
-        return _of_pair(pair, pair.better or min(pair.a, pair.b, key=places.__getitem__))
-
     if len(places) == 2 or comparison.baseline is not None:
-        return in_words(pairs[0])
+        return _of_pair(pairs[0])
     if best := comparison.best:
         lead = f"ahead of {pairs[0].other(best).label} by {_saving(pairs[0], best)}"
         return f"{best.label} is the best of {len(places)}, {lead}."
     leader = comparison.ranking[0]
     in_the_way = (p for p in pairs if leader in (p.a, p.b) and p.better is not leader)
-    closest = in_words(next(in_the_way, pairs[0]))
+    closest = _of_pair(next(in_the_way, pairs[0]))
     return f"None of the {len(places)} is shown to be ahead of all the others. {closest}"
 
 
@@ -58,7 +55,8 @@ def _saving(pair: Difference, ahead: Side) -> str:
     return f"{pair.saved_by(ahead).text()} shots{_with_its_worth(pair)}"
 
 
-def _of_pair(pair: Difference, ahead: Side) -> str:
+def _of_pair(pair: Difference) -> str:
+    ahead = pair.a if pair.headline.value <= 0 else pair.b
     behind = pair.other(ahead)
     names = f"{ahead.label} and {behind.label}"
     if pair.better:
@@ -100,12 +98,16 @@ def of_listed_fleets(summary: Summary) -> list[str]:
             f"Only the first {games:,} of the {fleets.count:,} listed fleets were played, which "
             f"leaves out {fleets.count - games:,}."
         ]
+    lines = []
+    if fleets and games % fleets.count:
+        extra = counted(games % fleets.count, "listed fleet")
+        lines.append(f"The first {extra} had one game more than the others.")
     if fleets and summary.repeats_fleets:
-        return [
+        lines.append(
             f"The {fleets.count:,} listed fleets are taken as a sample, so the intervals hold for "
             "other fleets like them."
-        ]
-    return []
+        )
+    return lines
 
 
 def _of_stopping(findings: SectionFindings) -> list[str]:

@@ -87,7 +87,7 @@ def test_every_figure_with_an_interval_comes_from_a_marker(page):
     assert not document.places or page in {path for study in STUDIES for path in documents(study)}
     figures = [place for place in document.places if Quote.parse(place.words).is_figure]
     # Markdown takes a line that starts with a comment for HTML.
-    assert [place.line for place in figures if place.margin is not None] == []
+    assert [place.line for place in figures if place.starts_its_line] == []
 
 
 def test_the_readme_links_every_page():

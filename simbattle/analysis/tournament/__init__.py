@@ -1,0 +1,1 @@
+"""Everyone against everyone: the entrants' fleets, their games, and the standings."""

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from simbattle.api.replaying import ReplayResult, replay
     from simbattle.api.result import Result
     from simbattle.api.running import RunResult, load, run, simulate
+    from simbattle.api.tournaments import TournamentResult, tournament
     from simbattle.api.tuning import TuneResult, tune
     from simbattle.game.view import Shot, View
 
@@ -43,6 +44,7 @@ __all__ = [
     "RunResult",
     "Shot",
     "SimbattleError",
+    "TournamentResult",
     "TuneResult",
     "VerifyResult",
     "View",
@@ -60,6 +62,7 @@ __all__ = [
     "replay",
     "run",
     "simulate",
+    "tournament",
     "tune",
     "verify",
 ]
@@ -74,6 +77,7 @@ _LAZY = {
     "api.replaying": ["ReplayResult", "replay"],
     "api.result": ["Result"],
     "api.running": ["RunResult", "load", "run", "simulate"],
+    "api.tournaments": ["TournamentResult", "tournament"],
     "api.tuning": ["TuneResult", "tune"],
     "game.view": ["Shot", "View"],
 }

@@ -134,3 +134,16 @@ def test_a_charts_data_is_known_as_ours(cli, folder):
     shutil.copytree(SAMPLES / "chart-1", folder, dirs_exist_ok=True)
     replaced = cli("plot --kind finished --out means.svg --json", SAMPLES / "games-1.parquet").json
     assert replaced["data"] == "means.csv"
+
+
+def test_tournament_1_is_replayed_and_goes_on_without_its_bots_playing(cli, folder):
+    shutil.copytree(SAMPLES / "tournament-1", folder, dirs_exist_ok=True)
+    (folder / "bots/a.py").write_text("def shoot(view, rng): raise SystemExit")
+    sides = cli("replay report --entrant a --against random --json").json["sides"]
+    assert (sides[0]["failure"]["cause"], sides[1]["points"]) == ("illegal-fleet", 1)
+    stored = pd.read_csv("report/standings.csv")
+    rules = "--rules classic --board 5x4 --fleet 3,2"
+    again = cli(f"tournament bots random {rules} --out report --reuse --json").json
+    assert again["seed"] == 1
+    for key, column in (("mean", "attack"), ("mean_against", "defence"), ("forfeited",) * 2):
+        assert [round(row[key], 6) for row in again["standings"]] == list(stored[column])

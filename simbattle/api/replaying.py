@@ -1,11 +1,13 @@
 """`replay`: one game, shot by shot."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from simbattle.analysis.recording import Recording, record, recorded
+from simbattle.analysis.tournament.match import Side
 from simbattle.api.arguments import (
     Options,
     chart_options_from,
@@ -14,6 +16,7 @@ from simbattle.api.arguments import (
     run_from,
     strategy_from,
 )
+from simbattle.api.matches import is_match, match_from
 from simbattle.api.options.commands import (
     ReplayOptions,
 )
@@ -25,12 +28,14 @@ from simbattle.api.options.games import (
 )
 from simbattle.api.result import Charts, Result, written
 from simbattle.api.running import RunResult, is_played, played_games
+from simbattle.api.tournaments import TournamentResult
 from simbattle.bots.interface import Strategy
 from simbattle.errors import InputError, real_number, whole_number
 from simbattle.files import as_path
 from simbattle.reports.charts.options import FORMATS, ChartOptions
 from simbattle.reports.report import Part
 from simbattle.reports.tables import Table
+from simbattle.reports.wording.matches import heading, verdict
 from simbattle.runs.games import Games
 from simbattle.runs.setup import MAX_GAMES, Run
 
@@ -41,16 +46,25 @@ _RANKED = ("best", "median", "worst")
 
 
 class ReplayResult(Result):
-    """If the bot failed, the game ends there, and `recording.failure` says why."""
+    """If the bot failed, the game ends there, and `recording.failure` says why.
+
+    In a tournament's match, `recording` is the entrant's game, and `sides` has both.
+    """
 
     def __init__(
-        self, recording: Recording, shot: int | None, path: Path | None, chart_options: ChartOptions
+        self,
+        recording: Recording,
+        shot: int | None,
+        path: Path | None,
+        chart_options: ChartOptions,
+        sides: Sequence[Side] = (),
     ) -> None:
         self.recording, self._shot, self.path = recording, shot, path
-        self.chart_options = chart_options
+        self.chart_options, self.sides = chart_options, sides
 
     def to_dict(self) -> dict[str, Any]:
-        return self.recording.to_dict() | written(path=self.path)
+        match = {"sides": [side.to_dict() for side in self.sides]} if self.sides else {}
+        return self.recording.to_dict() | match | written(path=self.path)
 
     def moves(self) -> "pd.DataFrame":
         """A row for each shot, with what the bot was told."""
@@ -63,7 +77,17 @@ class ReplayResult(Result):
             for number, shot in enumerate(recording.views[-1].history, start=1)
         ]
         tables = {"moves": Table(recording.title, rows)} if rows else {}
-        return [Part("", "", tables, [recording.ending])]
+        return [Part("", "", tables, [recording.ending, *self.verdict])]
+
+    @property
+    def games(self) -> list[tuple[str, Recording]]:
+        """Its one game; or both of a match, each under a heading."""
+        return [(heading(side), side.recording) for side in self.sides] or [("", self.recording)]
+
+    @property
+    def verdict(self) -> list[str]:
+        """How the match ended, if the game is part of one."""
+        return verdict(self.sides) if self.sides else []
 
     def _charts(self) -> Charts:
         from simbattle.reports.subjects.pictures import picture
@@ -73,7 +97,8 @@ class ReplayResult(Result):
 
 @takes_options
 def replay(
-    file: RunResult | FileName | StrategyLike | None = None, **options: Unpack[ReplayOptions]
+    file: RunResult | TournamentResult | FileName | StrategyLike | None = None,
+    **options: Unpack[ReplayOptions],
 ) -> ReplayResult:
     """One game, shot by shot.
 
@@ -81,7 +106,8 @@ def replay(
     seconds a shot.
 
     Args:
-        file: A result, a parquet file of saved games, or a strategy as for `run`.
+        file: A result, a parquet file of saved games, or a strategy as for `run`. With `entrant`
+            and `against`, a tournament's folder or result.
     """
     delay, chart_options = (
         real_number("`delay`", options["delay"], 0, 60),
@@ -93,14 +119,15 @@ def replay(
 
         picture = picture_file(path, (*FORMATS, "gif"))
         picture.check(options["force"])
-    recording, shot = _recording(file, options), options["shot"]
+    sides, shot = match_from(file, options) if is_match(file, options) else [], options["shot"]
+    recording = sides[0].recording if sides else _recording(file, options)
     if shot is not None:
         shot = whole_number("`shot`", shot, 0, recording.shots)
     if picture:
         from simbattle.reports.subjects import pictures
 
         pictures.save(recording, picture, shot, chart_options, delay)
-    return ReplayResult(recording, shot, path, chart_options)
+    return ReplayResult(recording, shot, path, chart_options, sides)
 
 
 def _recording(file: object, options: Options) -> Recording:

@@ -13,6 +13,7 @@ _NEEDS_IN: dict[str, dict[str, str]] = {
     "odds": dict.fromkeys([*_PICTURE, "force"], "out"),
     "replay": dict.fromkeys([*_PICTURE, "force"], "out"),
     "bench": {"force": "out"},
+    "tournament": {"coordinates": "hides"},
 }
 _OVERRULED = {"format": ["json", "check"], "workers": ["scheduler"]}
 _OVERRULED_IN = {
@@ -38,8 +39,9 @@ def _idle(command: str, given: Mapping[str, Any], offered: set[str]) -> Iterator
         if other := next((other for other in others if other in given), None):
             yield name, f"with `{other}`"
     out = str(given.get("out", "")).lower()
-    drawn_as = str(given.get("chart_format", "")) if command in ("verify", "compare") else out
-    may_draw = command in ("verify", "compare", "plot") or (out and command != "experiment")
+    has_report = command in ("verify", "compare", "tournament")
+    drawn_as = str(given.get("chart_format", "")) if has_report else out
+    may_draw = has_report or command == "plot" or (out and command != "experiment")
     if may_draw and not drawn_as.lower().endswith(("png", "gif")):
         yield "dpi", "in an SVG or a PDF"
     if command == "plot" and str(given.get("kind", "distribution")).lower() != "distribution":

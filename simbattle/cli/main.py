@@ -27,6 +27,7 @@ from simbattle.cli.commands import (
     plot,
     replay,
     run,
+    tournament,
     tune,
     verify,
 )
@@ -41,7 +42,12 @@ from simbattle.waits import ticking
 INTERRUPTED = 130
 _COMMANDS: dict[str, dict[str, Any]] = {
     "Reproduce": {"verify": verify.verify, "run": run.run},
-    "Compare": {"compare": compare.compare, "tune": tune.tune, "hide": hide.hide},
+    "Compare": {
+        "compare": compare.compare,
+        "tournament": tournament.tournament,
+        "tune": tune.tune,
+        "hide": hide.hide,
+    },
     "Chart": {"experiment": experiment.experiment, "plot": plot.plot},
     "Work out exactly": {"count": count.count, "odds": odds.odds},
     "Watch and play": {"replay": replay.replay, "play": play.play},

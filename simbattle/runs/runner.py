@@ -31,6 +31,7 @@ class Runner:
         self._given: dict[Setup, Games] = {}
         self._checked: set[Setup] = set()
         self._tried: set[Bot] = set()
+        self._reused: set[str] = set()
         self._asked: dict[Setup, int] = {}
         self._tallies: dict[Setup, Tally] = {}
 
@@ -83,6 +84,10 @@ class Runner:
             if held.path and held.games_on_file > asked:
                 size = counted(held.games_on_file, "game")
                 _log.info("%s holds %s; this is about the first %s.", held.path, size, f"{asked:,}")
+
+    def counted_off(self, runs: Sequence[Run], title: str) -> Iterable[Run]:
+        """For playing many short runs in turn, with one more bar for them all."""
+        return progress.counted_off(runs, title) if self._progress else runs
 
     def _grown(self, run: Run) -> Games:
         setup, held = run.setup, self._growing[run.setup]
@@ -144,5 +149,8 @@ class Runner:
     def _tell_of_reuse(self, run: Run, held: GrowingGames, games: int) -> None:
         if games < run.games or (held.path and not held.path.exists()):
             _log.info("Going on from %s of %s.", counted(games, "finished game"), run)
-        elif len(self._growing) == 1 or not run.setup.bot.traits.fixed:  # or it would be noise
+            return
+        is_news = len(self._growing) == 1 or not run.setup.bot.traits.fixed
+        if is_news and run.label not in self._reused:
+            self._reused.add(run.label)
             _log.info("Reusing the saved games of %s.", run.label)

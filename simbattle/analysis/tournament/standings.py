@@ -18,6 +18,8 @@ from numpy.typing import NDArray
 from simbattle.game.outcomes import Outcome
 from simbattle.stats import RISK, Estimate, Evidence, Room
 
+_SCORES = 0.0, 1.0
+
 Meeting = tuple[str, str]
 """The entrant that fires, and the one whose fleets it fires at."""
 
@@ -49,6 +51,8 @@ class Standing(NamedTuple):
     """The best and the worst that it may deserve. All entrants' ranges hold together."""
     attack: Estimate
     defence: Estimate
+    extra_defence: Estimate
+    """Less what the same opponents need on all their opponents' fleets, so without their skill."""
     forfeited: int
     unfinished: int
     opponents_failed: int
@@ -69,6 +73,8 @@ class Standing(NamedTuple):
             "mean_ci95": self.attack.ci95,
             "mean_against": self.defence.value,
             "mean_against_ci95": self.defence.ci95,
+            "extra_against": self.extra_defence.value,
+            "extra_against_ci95": self.extra_defence.ci95,
             "forfeited": self.forfeited,
             "unfinished": self.unfinished,
         }
@@ -111,7 +117,7 @@ class Matches:
         return np.where(np.isinf(ours) & np.isinf(theirs), 0.5, won)
 
     def score(self, entrant: str, opponent: str) -> Estimate:
-        return _mean(_by_round(self.points(entrant, opponent)), (0, 1))
+        return _mean(_by_round(self.points(entrant, opponent)), _SCORES)
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -126,29 +132,39 @@ class Matches:
         return [
             self._standing(
                 entrant,
-                _mean(scores[entrant], (0, 1)),
+                _mean(scores[entrant], _SCORES),
                 1 + sum(bool(total > totals[entrant]) for total in totals.values()),
                 places[entrant],
             )
             for entrant in sorted(points, key=lambda entrant: (-totals[entrant], entrant))
         ]
 
+    @cached_property
+    def _needs(self) -> dict[str, NDArray[np.float64]]:
+        """Each entrant's shots in each game, as a mean over its opponents."""
+        return {
+            a: np.mean([self.attacks[a, b].shots for b in self.opponents(a)], axis=0)
+            for a in self.entrants
+        }
+
     def _standing(
         self, entrant: str, score: Estimate, place: int, places: tuple[int, int]
     ) -> Standing:
         opponents, unplaced = self.opponents(entrant), self.unplaced[entrant]
         outcomes = np.array([self.outcomes(entrant, each) for each in opponents])
-        needs = np.mean([self.attacks[entrant, each].shots for each in opponents], axis=0)
         against = [self.attacks[each, entrant] for each in opponents]
         costs = np.mean([attack.shots for attack in against], axis=0)
-        costs[unplaced] = self.shot_range[0]  # so that failing never helps a defence
+        fewest, most = self.shot_range
+        costs[unplaced] = fewest  # so that failing never helps a defence
+        usual = np.mean([self._needs[each] for each in opponents], axis=0)
         return Standing(
             entrant,
             score,
             place,
             places,
-            _mean(needs, self.shot_range),
+            _mean(self._needs[entrant], self.shot_range),
             _mean(costs, self.shot_range),
+            _mean(costs - usual, (fewest - most, most - fewest)),
             int((outcomes == Outcome.FORFEITED.value).sum()),
             int((outcomes == Outcome.UNFINISHED.value).sum()),
             sum(int(np.count_nonzero(attack.outcomes[~unplaced])) for attack in against),

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, TypedDict
 
+from simbattle import defaults
 from simbattle.api.options.charts import AxesOptions, PictureOptions, ReportChartOptions
 from simbattle.api.options.declaration import FIGURES, MAIN, OUTPUT, PLAYING, Option
 from simbattle.api.options.games import (
@@ -145,6 +146,46 @@ class HideOptions(RuleOptions, SeedOption, BotOptions, FailureOption, PlayOption
     out: Annotated[Out, Option(MAIN, "FILE", "The fleets, for `fleets`.", default_text=_LOCAL)]
 
 
+class TournamentOptions(
+    RuleOptions,
+    CoordinatesOption,
+    BotOptions,
+    FolderOption,
+    ReportChartOptions,
+    PlayOptions,
+    total=False,
+):
+    games: Annotated[
+        int | None, Option(MAIN, "N", "Matches for each pair.", default_text=str(defaults.MATCHES))
+    ]
+    seed: Annotated[
+        int | None,
+        Option(MAIN, "N", "The same seed gives the same matches.", default_text="a fresh secret"),
+    ]
+    hides: Annotated[
+        str | Sequence[str] | Mapping[str, Any] | None,
+        Option(
+            MAIN,
+            "NAME=HOW",
+            "An entrant's fleets: a placement such as edges, or a file of layouts.",
+            repeats=True,
+        ),
+    ]
+    on_failure: Annotated[
+        str,
+        Option(
+            PLAYING,
+            "stop|forfeit",
+            "Whether an entrant's failure stops the tournament, or forfeits that match.",
+            "forfeit",
+        ),
+    ]
+    game_seconds: Annotated[
+        float | None,
+        Option(PLAYING, "SECONDS", "A bot's time for all of a game's shots.", default_text="any"),
+    ]
+
+
 class ExperimentOptions(
     AdjustOption,
     BotOptions,
@@ -205,6 +246,10 @@ class ReplayOptions(RuleOptions, GameOptions, PictureOptions, ForceOption, total
         int | str,
         Option(MAIN, "N", "A number from 0; or best, median or worst of saved games.", "0"),
     ]
+    entrant: Annotated[
+        str | None, Option(MAIN, "NAME", "In a tournament's folder: the side that plays `game`.")
+    ]
+    against: Annotated[str | None, Option(MAIN, "NAME", "The other side of that match.")]
     bot_folder: Annotated[
         FileName, Option(PLAYING, "FOLDER", "Where your own bot is, and starts.", ".", "here")
     ]

@@ -19,7 +19,8 @@ def replay(
     file: Annotated[
         str | None,
         typer.Argument(
-            metavar="[FILE|STRATEGY]", help="Saved games, or a strategy as for run. Default: hard."
+            metavar="[FILE|STRATEGY]",
+            help="Saved games, a tournament's folder, or a strategy as for run. Default: hard.",
         ),
     ] = None,
     transcript: Annotated[bool, Option(OUTPUT, "", "Plain text, as when piped.", False)],
@@ -34,6 +35,7 @@ def replay(
       simbattle replay hard --game 7
       simbattle replay hard.parquet --game worst --transcript
       simbattle replay --rules battlesweeper --game 3 --out game.gif
+      simbattle replay spring --entrant ada --against hard --game 3
     """
     if options["shot"] is not None and not options["out"]:
         raise InputError("--shot chooses the moment for a picture, so add --out game.png.")
@@ -45,9 +47,17 @@ def replay(
         printer.show(result)
     elif result.path:
         printer.print(f"{recording.title}: {result.path}")
-    elif step or (sys.stdout.isatty() and not transcript):
-        watching.watch(recording, options["delay"], step)
     else:
-        printer.print(watching.transcript(recording))
-    if recording.failure:
+        for heading, game in result.games:
+            if heading:
+                printer.print(heading)
+            if step or (sys.stdout.isatty() and not transcript):
+                watching.watch(game, options["delay"], step)
+            else:
+                printer.print(watching.transcript(game))
+            if heading:
+                printer.print("")
+        for line in result.verdict:
+            printer.print(line)
+    if recording.failure and not result.sides:
         raise recording.failure

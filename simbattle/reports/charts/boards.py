@@ -108,12 +108,10 @@ class MatchMatrix(Chart):
         return max(side + label + 2, 7), max(count * 0.55, 1.8) + 1 + 0.5 * label * self._slanted
 
     def draw(self, canvas: "Canvas") -> None:
-        from matplotlib.colors import LinearSegmentedColormap
-
         [axes], places = canvas.panels(), range(len(self.names))
         shares = [[chance.value for chance in row] for row in self.chances]
         texts = [[f"{share:.1%}" for share in row] for row in shares]
-        sides = LinearSegmentedColormap.from_list("", [_LOSING, canvas.theme.tint(0.06), _WINNING])
+        sides = losing_to_winning(canvas.theme)
         mesh = draw_squares(axes, shares, texts, canvas.theme, 1, "medium", sides)
         slant: dict[str, Any] = {"rotation": 30, "ha": "left", "rotation_mode": "anchor"}
         axes.set_xticks(places, self._labels, **slant if self._slanted else {})
@@ -121,6 +119,12 @@ class MatchMatrix(Chart):
         axes.set(xlabel="goes second", ylabel="starts", aspect="auto")
         axes.xaxis.set_label_position("top")
         draw_scale(canvas, mesh, [axes], "the starter wins").set_ticks([0, 0.25, 0.5, 0.75, 1])
+
+
+def losing_to_winning(theme: "Theme") -> Any:
+    from matplotlib.colors import LinearSegmentedColormap
+
+    return LinearSegmentedColormap.from_list("", [_LOSING, theme.tint(0.06), _WINNING])
 
 
 def draw_squares(

@@ -18,6 +18,8 @@ _VERDICTS = {  # the marker, whether it is filled, and any colour but the ink's
     "established": ("o", True, None),
     "not established": ("o", False, None),
     "equivalent": ("s", False, None),
+    "place settled": ("o", True, None),
+    "place not settled": ("o", False, None),
     "pass": ("o", True, None),
     "inconclusive": ("o", False, None),
     "gap": ("D", False, None),

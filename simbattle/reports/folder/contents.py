@@ -1,13 +1,13 @@
-"""An experiment's output folder, and filling it."""
+"""A report's folder, and filling it."""
 
 import json
 import logging
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from simbattle.analysis.experiment import Experiment
 from simbattle.files import check_writable, content_hash, digest, write_bytes
@@ -22,6 +22,18 @@ from simbattle.reports.tables import Table
 REPORT, GAMES = "report.md", "games"
 _REPORT_START = b"<!-- Written by simbattle"
 _log = logging.getLogger(__name__)
+
+
+class Contents(Protocol):
+    """What a folder shows: an experiment's report, or a tournament's."""
+
+    @property
+    def tables(self) -> Mapping[str, Table]: ...
+
+    @property
+    def charts(self) -> Mapping[str, Chart]: ...
+
+    def markdown(self, chart_format: str) -> str: ...
 
 
 class File(NamedTuple):
@@ -47,6 +59,11 @@ class Folder:
         self.documents.check(experiment, for_writing=True)
         manifest = read_manifest(self.path)
         self.documents.check_places(manifest.documents if manifest else {}, self.path, force)
+        self.check_files(*planned_names(experiment), force)
+
+    def check_files(self, tables: Collection[str], charts: Iterable[str], force: bool) -> None:
+        """The same, for a report with these tables and charts."""
+        manifest = read_manifest(self.path)
         check_writable(self.path / REPORT)
         if (ending := self.path.suffix.lower()[1:]) in FORMATS:
             _log.warning(
@@ -55,13 +72,22 @@ class Folder:
                 self.path,
                 ending,
             )
-        tables, charts = planned_names(experiment)
         names = [REPORT, MANIFEST, *(f"{name}.csv" for name in tables)]
         names += [file for name in charts for file in self._chart_files(name, tables)]
         for name in names:
             self._output(name, manifest).check(force)
 
     def write(self, report: Report, force: bool) -> None:
+        documents = self.filled_documents(report)  # a faulty marker must stop all writing
+        self.write_files(report, force, self.asked(report), documents)
+
+    def write_files(
+        self,
+        report: Contents,
+        force: bool,
+        asked: str = "",
+        documents: Sequence[FilledDocument] = (),
+    ) -> None:
         """Only what has changed is drawn and written; with `force`, so is a chart with a style."""
         files, found = self.files(report), read_manifest(self.path)
         earlier = found or Manifest()
@@ -69,13 +95,12 @@ class Folder:
             name: self._as_drawn(name, file, earlier.files.get(name, {}), force) or file.content()
             for name, file in files.items()
         }
-        documents = self.filled_documents(report)  # a faulty marker must stop all writing
         outputs = {name: self._output(name, found) for name in contents}
         left = {name: entry for name, entry in earlier.files.items() if name not in files}
         left = {name: entry for name, entry in left.items() if os.path.lexists(self.path / name)}
         listed = left | {name: _entry(name, files[name], contents[name]) for name in files}
         marked = {document.name: document.hashes for document in documents}
-        manifest = Manifest(listed, self.asked(report), marked)
+        manifest = Manifest(listed, asked, marked)
         if manifest != found:
             self._output(MANIFEST, found).write(manifest.while_replacing(earlier).encode())
         for name, content in contents.items():
@@ -116,7 +141,7 @@ class Folder:
     def filled_documents(self, report: Report) -> list[FilledDocument]:
         return list(self.documents.filled(report, self.path, self.chart_options.suffix))
 
-    def files(self, report: Report) -> dict[str, File]:
+    def files(self, report: Contents) -> dict[str, File]:
         def text(make: Callable[[], str], figures: str = "") -> File:
             return File(lambda: make().encode(errors="replace"), figures)
 

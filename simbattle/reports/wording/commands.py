@@ -42,6 +42,11 @@ def replay_of(summary: Summary, game: int) -> str | None:
     return command_line(["simbattle", "replay", _as_argument(summary.path), "--game", str(game)])
 
 
+def match_command(folder: Path, entrant: str, opponent: str, game: int) -> str:
+    sides = ["--entrant", entrant, "--against", opponent]
+    return command_line(["simbattle", "replay", _as_argument(folder), *sides, "--game", str(game)])
+
+
 def _as_argument(path: Path) -> str:
     """Spelt so that it is taken for no option, bot or home folder."""
     text = str(path)

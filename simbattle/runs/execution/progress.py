@@ -1,7 +1,7 @@
 """Showing how far a run has got."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tqdm import tqdm
 
@@ -38,6 +38,11 @@ def shown(
                 )
                 warned = True
             yield stretch
+
+
+def counted_off(runs: Sequence[Run], title: str) -> Iterator[Run]:
+    """The same runs, behind a bar for them all."""
+    yield from tqdm(runs, title, unit=" runs", leave=False, disable=not can_redraw())
 
 
 def duration(seconds: float) -> str:

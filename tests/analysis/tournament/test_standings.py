@@ -72,6 +72,17 @@ def test_attack_and_defence_are_never_helped_by_failing():
     assert (a.forfeited, a.unfinished, b.forfeited, b.opponents_failed) == (2, 1, 0, 2)
 
 
+def test_the_extra_defence_is_free_of_the_opponents_skill():
+    skill, hardness = {"a": 3, "b": 5, "c": 8}, {"a": 0, "b": 0, "c": 4}
+    attacks = {
+        (one, other): attack(np.full(2, skill[one] + hardness[other]), np.zeros(2))
+        for one, other in permutations(skill, 2)
+    }
+    matches = Matches(attacks, dict.fromkeys(skill, np.zeros(2, bool)), (FEWEST, MOST))
+    found = {row.entrant: (row.defence.value, row.extra_defence.value) for row in matches.standings}
+    assert found == {"a": (6.5, -1), "b": (5.5, -1), "c": (8, 2)}
+
+
 # Each shoots as its skill and a fleet's hardness add up, and fails in a share of its games.
 FIELDS = {
     "equals": [(0, 0)] * 5,
@@ -101,7 +112,11 @@ def on_shared_fleets(field, games, rng):
 @pytest.mark.parametrize("games", [10, 40, 200])
 @pytest.mark.parametrize("name", FIELDS)
 def test_intervals_and_places_hold(name, games):
-    field, rng, trials = dict(zip("abcde", FIELDS[name], strict=False)), np.random.default_rng(1), 400
+    field, rng, trials = (
+        dict(zip("abcde", FIELDS[name], strict=False)),
+        np.random.default_rng(1),
+        400,
+    )
     truth = {a: np.mean([true_score(field[a], field[b]) for b in field if b != a]) for a in field}
     means = {a: (1 - fails) * (5 + skill) + fails * MOST for a, (skill, fails) in field.items()}
     held = []
@@ -119,6 +134,7 @@ def test_intervals_and_places_hold(name, games):
                 matches.score("a", "b").holds(true_score(field["a"], field["b"])),
                 rows["a"].attack.holds(means["a"]),
                 rows["a"].defence.holds(np.mean([means[b] for b in field if b != "a"])),
+                rows["a"].extra_defence.holds(0),
                 *(rows[a].score.holds(truth[a]) for a in field),
             ]
         )

@@ -1,0 +1,236 @@
+"""A tournament as tables, charts and a report."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby, permutations
+from pathlib import Path
+
+from simbattle.analysis.tournament.results import Forfeits, Tournament
+from simbattle.analysis.tournament.standings import Standing
+from simbattle.errors import listed
+from simbattle.reports.charts.chart import Chart
+from simbattle.reports.charts.cross_table import CrossTable
+from simbattle.reports.charts.intervals import IntervalRow, Intervals
+from simbattle.reports.charts.options import Name
+from simbattle.reports.report import REPORT_MARK, Part, image
+from simbattle.reports.tables import Formatted, Table, markdown_text, plain_text
+from simbattle.reports.wording.commands import match_command
+from simbattle.stats import Estimate
+
+TABLES = ("standings", "pairs", "failures")
+CHARTS = ("cross-table", "standings")
+_LONGEST_MESSAGE = 70  # in the brief table
+
+
+@dataclass(frozen=True)
+class TournamentReport:
+    tournament: Tournament
+    left_out: list[str]
+    """What was in the entrants' folders, and is no entrant."""
+    folder: Path | None
+
+    @property
+    def _standings(self) -> list[Standing]:
+        return self.tournament.matches.standings
+
+    @property
+    def _about(self) -> str:
+        return f"{self.tournament.games:,} matches for each pair, seed {self.tournament.seed}"
+
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        made = self._standings_table(), self._pairs_table(), self._failures_table()
+        return dict(zip(TABLES, made, strict=True))
+
+    @property
+    def part(self) -> Part:
+        tables = {name: table for name, table in self.tables.items() if table.rows}
+        return Part("", "", tables, self._remarks(), self._lead())
+
+    def brief(self, table_format: str) -> Part:
+        tables, failures = {"standings": self.tables["standings"]}, self.tables["failures"]
+        if failures.rows and table_format != "csv":
+            rows = [row | {"message": _shortened(row["message"])} for row in failures.rows]
+            tables["failures"] = replace(failures, rows=rows)
+        return replace(self.part, tables=tables)
+
+    def replay_command(self, forfeits: Forfeits) -> str | None:
+        entrant, _, first, opponent = forfeits
+        return match_command(self.folder, entrant, opponent, first.game) if self.folder else None
+
+    def _lead(self) -> str:
+        first = self._standings[0]
+        score = f"a score of {first.score.value:.1%}"
+        if first.places == (1, 1):
+            return f"{first.entrant} wins, with {score}."
+        leaders = [each.entrant for each in self._standings if each.place == 1]
+        verb = "leads" if len(leaders) == 1 else "lead"
+        return f"{listed(leaders)} {verb}, with {score}, but first place isn't settled."
+
+    def _remarks(self) -> list[str]:
+        remarks, spans = ["Every place is settled."], []
+        places = enumerate(self._standings, start=1)
+        for is_settled, run in groupby(places, lambda each: each[1].is_settled):
+            if not is_settled:
+                numbers = [number for number, _ in run]
+                spans.append(_span(numbers[0], numbers[-1]))
+        if spans:
+            remarks = [f"Places {listed(spans)} aren't settled; more matches may tell."]
+        if self.left_out:
+            remarks.append(
+                f"Left out, as neither executable nor Python with shoot or Bot: "
+                f"{plain_text(listed(self.left_out))}."
+            )
+        return remarks
+
+    def _standings_table(self) -> Table:
+        rows = [
+            {
+                "place": each.place,
+                "entrant": each.entrant,
+                "score": _with_ends(each.score.percent()),
+                "could be": _possible_places(each),
+                "attack": _with_margin(each.attack),
+                "defence": _with_margin(each.defence),
+                "extra": _with_margin(each.extra_defence, "+"),
+                "forfeited": each.forfeited,
+                "unfinished": each.unfinished,
+                "others failed": each.opponents_failed,
+            }
+            for each in self._standings
+        ]
+        counts = ("forfeited", "unfinished", "others failed")
+        empty = [name for name in counts if not any(row[name] for row in rows)]
+        note = (
+            "Score: per cent of matches won, a draw counting half. Attack: the shots that it "
+            "needs. Defence: those that others need on its fleets. Extra: how many more that is "
+            "than they usually need. Intervals are 95%."
+        )
+        if len(empty) < len(counts):
+            fewest, most = self.tournament.matches.shot_range
+            note += f" A failed game counts as {most} shots, and a failed fleet as {fewest}."
+        title = f"Standings ({self.tournament.rules.name}, {self._about})"
+        return Table(title, rows, note).without(*empty)
+
+    def _pairs_table(self) -> Table:
+        rows = [
+            {
+                "entrant": a,
+                "against": b,
+                "score": _with_ends(self.tournament.matches.score(a, b).percent()),
+            }
+            for a, b in permutations((each.entrant for each in self._standings), 2)
+        ]
+        return Table("Each entrant's score against each other", rows, "With 95% intervals.")
+
+    def _failures_table(self) -> Table:
+        rows = [
+            {
+                "entrant": each.entrant,
+                "cause": each.first.cause.value,
+                "matches": each.matches,
+                "message": each.first.message,
+                "last lines": _printable_lines(each.first.last_lines),
+                "replay": self.replay_command(each),
+            }
+            for each in self.tournament.forfeits
+        ]
+        return Table("Failures", rows).without("last lines", "replay")
+
+    @cached_property
+    def charts(self) -> dict[str, Chart]:
+        return dict(zip(CHARTS, (self._cross_table(), self._standings_chart()), strict=True))
+
+    def _cross_table(self) -> Chart:
+        names, score = [each.entrant for each in self._standings], self.tournament.matches.score
+        scores = [[None if a == b else score(a, b) for b in names] for a in names]
+        # The table is symmetric, so the other ends are among these.
+        margin = max(each.high - each.value for row in scores for each in row if each)
+        about = (
+            f"{self._about}. Per cent of matches won, a draw counting half; the overall score is "
+            f"on the right. The cells' 95% intervals are within {100 * margin:.0f} points."
+        )
+        title = "Cross-table under ", Name(self.tournament.rules.name)
+        return CrossTable(title, about, names, scores, [e.score.value for e in self._standings])
+
+    def _standings_chart(self) -> Chart:
+        rows = [
+            IntervalRow(
+                Name(each.entrant),
+                {"strategy": each.entrant},
+                each.score.percent(),
+                _with_ends(each.score.percent()).text,
+                verdict="place settled" if each.is_settled else "place not settled",
+            )
+            for each in self._standings
+        ]
+        title = "Standings under ", Name(self.tournament.rules.name)
+        about = f"{self._about}. The bars are 95% intervals."
+        return Intervals(title, about, rows, "score", "score, in per cent")
+
+    def markdown(self, chart_format: str) -> str:
+        blocks = [
+            REPORT_MARK,
+            f"# Tournament under {markdown_text(self.tournament.rules.name)}",
+            markdown_text(self._lead()),
+            self.tables["standings"].markdown().strip(),
+            *map(markdown_text, self._remarks()),
+            *(image(chart, f"{name}.{chart_format}") for name, chart in self.charts.items()),
+        ]
+        if self.tournament.forfeits:
+            blocks.append("## Failures")
+        for each in self.tournament.forfeits:
+            blocks += self._failure_blocks(each)
+        return "\n\n".join(blocks) + "\n"
+
+    def _failure_blocks(self, forfeits: Forfeits) -> list[str]:
+        entrant, matches, first, opponent = forfeits
+        forfeited = "1 match" if matches == 1 else f"{matches:,} matches"
+        blocks = [
+            f"### {markdown_text(entrant)}: {first.cause.value}",
+            markdown_text(f"It forfeited {forfeited}. In the first, against {opponent}:"),
+            _fenced(plain_text(first.message)),
+        ]
+        if first.last_lines:
+            blocks += [
+                "Its last lines of standard error:",
+                _fenced(_printable_lines(first.last_lines)),
+            ]
+        if command := self.replay_command(forfeits):
+            blocks += ["To watch that match:", _fenced(command, "sh")]
+        return blocks
+
+
+def _with_ends(score: Estimate) -> Formatted:
+    """Few scores' intervals are symmetric, and a column reads better in one form."""
+    return Formatted(score, "{:.1f} ({:.1f} to {:.1f})".format(*score))
+
+
+def _with_margin(shots: Estimate, sign: str = "") -> Formatted:
+    """With the wider side of its interval, to keep the table narrow."""
+    margin = max(shots.high - shots.value, shots.value - shots.low)
+    return Formatted(shots, Estimate.around(shots.value, margin).text(1, sign))
+
+
+def _span(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first} to {last}"
+
+
+def _possible_places(standing: Standing) -> Formatted:
+    columns = dict(zip(("best_place", "worst_place"), standing.places, strict=True))
+    return Formatted(columns, "" if standing.is_settled else _span(*standing.places))
+
+
+def _shortened(message: str) -> str:
+    return message if len(message) <= _LONGEST_MESSAGE else f"{message[: _LONGEST_MESSAGE - 1]}…"
+
+
+def _printable_lines(text: str) -> str:
+    return "\n".join(map(plain_text, text.splitlines()))
+
+
+def _fenced(text: str, language: str = "text") -> str:
+    """In a fence that nothing in the text can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"

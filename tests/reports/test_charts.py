@@ -214,7 +214,7 @@ def test_plot_takes_anyones_table(cli, folder):
         ("shots\n30\n4.5", "line 3"),
         ("shots,player\n,a", "line 2"),
         ("shots\n1e300", "whole number"),
-        ('shots\n"3', "never closed"),
+        ('shots\n"3', "isn't closed"),
         ("", "no games"),
         ("player,shots\n" + "".join(f"{n},40\n" for n in range(101)), "101 series"),
     ],

@@ -9,6 +9,7 @@ from simbattle.user_bots.decorators import batched, compiled
 from simbattle.version import VERSION as __version__
 
 if TYPE_CHECKING:
+    from simbattle.api.asking import BuiltInBot, bot
     from simbattle.api.comparing import CompareResult, compare
     from simbattle.api.exact import CountResult, OddsResult, count, odds
     from simbattle.api.experiments import (
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
         experiment,
         verify,
     )
+    from simbattle.api.game import Game
     from simbattle.api.hiding import HideResult, hide
     from simbattle.api.plotting import PlotResult, plot
     from simbattle.api.replaying import ReplayResult, replay
@@ -29,10 +31,12 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BotError",
+    "BuiltInBot",
     "CheckResult",
     "CompareResult",
     "CountResult",
     "ExperimentResult",
+    "Game",
     "HideResult",
     "InputError",
     "OddsResult",
@@ -50,6 +54,7 @@ __all__ = [
     "View",
     "__version__",
     "batched",
+    "bot",
     "compare",
     "compiled",
     "count",
@@ -69,9 +74,11 @@ __all__ = [
 
 # Loaded on first use, so that `simbattle --help` waits for neither numba nor pandas.
 _LAZY = {
+    "api.asking": ["BuiltInBot", "bot"],
     "api.comparing": ["CompareResult", "compare"],
     "api.exact": ["CountResult", "OddsResult", "count", "odds"],
     "api.experiments": ["CheckResult", "ExperimentResult", "VerifyResult", "experiment", "verify"],
+    "api.game": ["Game"],
     "api.hiding": ["HideResult", "hide"],
     "api.plotting": ["PlotResult", "plot"],
     "api.replaying": ["ReplayResult", "replay"],

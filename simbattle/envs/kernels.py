@@ -86,7 +86,8 @@ def _show(batch: Batch, row: int, observations: Any, masks: Any) -> None:
     uncounted = (1 << rules.ships) - 1 if rules.shows_sinkings else 0
     while uncounted:
         alike = rules.alike[first(uncounted)]
-        store_at(observations, start, (marks & 0) + count(board.knowledge.afloat & alike))
+        zeros = marks & 0
+        store_at(observations, start, zeros + count(board.knowledge.afloat & alike))
         start, uncounted = start + cells, uncounted ^ alike
 
 

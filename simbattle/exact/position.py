@@ -27,7 +27,7 @@ from simbattle.jit.kernels import Kernel, inlined
 from simbattle.jit.lanes import load
 from simbattle.readers.positions import parse_position
 
-_COLUMNS = 7
+_COLUMNS = 7  # the values in an encoded shot
 
 
 def check_told(rules: Rules, shots: Sequence[Shot]) -> None:
@@ -110,9 +110,8 @@ def _encoded(tables: Tables, shot: Shot) -> bytes:
     position = positions_for(rules).numbers.get(shot.ship) if shot.ship else None
     told = shot.number, shot.length, shot.struck, position
     values = [tables.grid.index(Cell(row, column)), shot.is_hit, shot.result == "sunk"]
-    return np.array(
-        values + [UNTOLD if each is None else each for each in told], np.int64
-    ).tobytes()
+    values += [UNTOLD if each is None else each for each in told]
+    return np.array(values, np.int64).tobytes()
 
 
 def _table(rows: Iterable[bytes]) -> NDArray[np.int64]:
@@ -131,9 +130,8 @@ def _note_all(rules: CompiledRules, view: Knowledge, shots: Any) -> None:
         if rules.named_hits and length != UNTOLD:
             note_name(view, target, length, struck)
         if sank:
-            note_sinking(
-                rules, view, length, none if position == UNTOLD else rules.covers[position]
-            )
+            outline = none if position == UNTOLD else rules.covers[position]
+            note_sinking(rules, view, length, outline)
 
 
 @Kernel

@@ -13,8 +13,8 @@ from simbattle.analysis.summary import SummaryOptions
 from simbattle.api.options.charts import ReportChartOptions
 from simbattle.api.options.declaration import picked
 from simbattle.api.options.games import FigureOptions, Out, RuleSettings, StopOptions
-from simbattle.bots.interface import ON_FAILURE, Strategy
-from simbattle.errors import InputError, counted, known_name, real_number
+from simbattle.bots.interface import MAX_CONCURRENCY, ON_FAILURE, Strategy
+from simbattle.errors import InputError, counted, known_name, real_number, whole_number
 from simbattle.files import LOCAL_RESULTS, as_path
 from simbattle.game.cells import COORDINATES
 from simbattle.game.rules import DEFAULT_PRESET, Rules, make_rules
@@ -69,10 +69,15 @@ def on_failure_from(options: Options) -> str:
     return "stop" if given is None else known_name("choice for `on_failure`", given, ON_FAILURE)
 
 
+def terms_from(options: Options) -> dict[str, Any]:
+    """How a user's bot is played, as keywords for `parse_strategy`."""
+    concurrency = whole_number("`concurrency`", options.get("concurrency", 1), 1, MAX_CONCURRENCY)
+    timeout, on_failure = timeout_from(options), on_failure_from(options)
+    return {"timeout": timeout, "on_failure": on_failure, "concurrency": concurrency}
+
+
 def strategy_from(options: Options, given: object, rules: Rules, folder: str = ".") -> Strategy:
-    return parse_strategy(
-        given, rules.preset, folder, timeout_from(options), on_failure=on_failure_from(options)
-    )
+    return parse_strategy(given, rules.preset, folder, **terms_from(options))
 
 
 def run_from(options: Options, given: object, rules: Rules) -> Run:

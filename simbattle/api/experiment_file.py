@@ -27,7 +27,7 @@ from simbattle.api.experiment_keys import (
     parse_keys,
     usual_spelling,
 )
-from simbattle.bots.interface import BOT_TIMEOUT, Strategy
+from simbattle.bots.interface import Strategy
 from simbattle.bots.registry import BOTS, LEVELS, distinct_levels
 from simbattle.bots.strategy import told_apart
 from simbattle.errors import InputError, known_name, located, some_text, unknown_name, whole_number
@@ -66,7 +66,7 @@ class ExperimentFile(NamedTuple):
 
 
 def read_experiment(
-    path: Path, bot_timeout: float = BOT_TIMEOUT, **overrides: Any
+    path: Path, terms: dict[str, Any] | None = None, **overrides: Any
 ) -> ExperimentFile:
     """`overrides` (games, seed, rule options) beat the file's values everywhere, unless None."""
     text = read_text(path, "experiment file")
@@ -77,7 +77,7 @@ def read_experiment(
     with located(str(path)):
         keys = parse_keys(text)
         written = tomllib.loads(text) | given
-        return _Reader(path, keys, given, bot_timeout).read(_settings(written))
+        return _Reader(path, keys, given, terms or {}).read(_settings(written))
 
 
 def _settings(value: Any, left_out: tuple[str, ...] = ("out", "documents", "games", "seed")) -> Any:
@@ -107,7 +107,7 @@ class _Reader:
     path: Path
     top: FileKeys
     overrides: dict[str, Any]
-    bot_timeout: float
+    terms: dict[str, Any]
     _runs: int = 0
     _fleets: dict[tuple[Any, ...], Fleets] = field(default_factory=dict)
 
@@ -188,11 +188,9 @@ class _Reader:
         return list(dict.fromkeys(placed))
 
     def _strategy(self, text: str, rules: Rules) -> Strategy:
-        folder, on_failure = (
-            str(self.path.parent),
-            on_failure_from(self.top.given() | self.overrides),
-        )
-        return parse_strategy(text, rules.preset, folder, self.bot_timeout, on_failure=on_failure)
+        terms = self.terms.copy()
+        terms["on_failure"] = on_failure_from(self.top.given() | self.overrides)
+        return parse_strategy(text, rules.preset, str(self.path.parent), **terms)
 
     def _run(self, table: GameKeys, rules: Rules, strategy: Strategy) -> Run:
         source = repr([table.fleets, table.lengths]), table.coordinates, rules

@@ -12,7 +12,7 @@ from simbattle.api.arguments import (
     chart_options_from,
     out_path,
     runner_from,
-    timeout_from,
+    terms_from,
 )
 from simbattle.api.experiment_file import ExperimentFile, read_experiment
 from simbattle.api.experiment_keys import PUBLISHED
@@ -160,7 +160,7 @@ def experiment(
     path, out, check = as_path("`file`", file), options["out"], options["check"]
     games, seed = options["games"], options["seed"]
     overrides = {name: options[name] for name in ("games", "seed", "adjust", "on_failure")}
-    study = read_experiment(path, timeout_from(options), **overrides)
+    study = read_experiment(path, terms_from(options), **overrides)
     charts = study.chart_options.overridden_by(chart_options_from(options))
     stem = slug(path.stem) or "experiment"
     usual = f"{stem}_{digest([os.path.relpath(path), games, seed], 6)}"

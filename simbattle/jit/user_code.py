@@ -13,7 +13,7 @@ import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.core.compiler_lock import global_compiler_lock
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic, overload, register_jitable
 
 from simbattle.errors import InputError
 from simbattle.jit.user_rng import RNG
@@ -38,19 +38,22 @@ class MachineCode:
             except Exception as error:
                 raise InputError(_summary(error, function)) from error
 
+            returned = bot.nopython_signatures[0].return_type
+            is_number = isinstance(getattr(returned, "type", returned), types.Integer)
+            cell_of = _numbered_cell if is_number else _paired_cell
+
             def shoot(view: Any, rng: Any) -> tuple[int, int]:
                 answer = bot(view, rng, *values)
                 if answer is None:
                     raise TypeError("it returned None instead of (row, column)")
-                row, column = answer
-                return _whole(row), _whole(column)
+                return cell_of(answer, view.width)
 
             try:
                 [self._code] = numba.njit(CELL(view, RNG))(shoot).overloads.values()
             except numba.TypingError:
                 raise InputError(
-                    f"{function.__name__} returns {bot.nopython_signatures[0].return_type}; "
-                    "return (row, column) as whole numbers."
+                    f"{function.__name__} returns {returned}; return (row, column) as whole "
+                    "numbers, or row × width + column."
                 ) from None
         library = self._code.library
         self.address = library.get_pointer_to_function(self._code.fndesc.llvm_func_name)
@@ -65,6 +68,17 @@ def _checking_bounds() -> Iterator[None]:
         yield
     finally:
         numba.config.BOUNDSCHECK = before
+
+
+@register_jitable
+def _paired_cell(answer: Any, _width: int) -> tuple[int, int]:
+    row, column = answer
+    return _whole(row), _whole(column)
+
+
+@register_jitable
+def _numbered_cell(answer: Any, width: int) -> Any:
+    return divmod(np.int64(answer), width)
 
 
 def _whole(number: Any) -> Any:

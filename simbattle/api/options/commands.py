@@ -9,6 +9,7 @@ from simbattle.api.options.declaration import FIGURES, MAIN, OUTPUT, PLAYING, Op
 from simbattle.api.options.games import (
     AdjustOption,
     BotOptions,
+    ConcurrencyOption,
     CoordinatesOption,
     FailureOption,
     FigureOptions,
@@ -69,6 +70,7 @@ class SimulateOptions(
     BotOptions,
     FailureOption,
     FigureOptions,
+    ConcurrencyOption,
     PlayOptions,
     total=False,
 ):
@@ -91,6 +93,7 @@ class CompareOptions(
     LabelsOption,
     FolderOption,
     ReportChartOptions,
+    ConcurrencyOption,
     PlayOptions,
     total=False,
 ):
@@ -128,12 +131,15 @@ class TuneOptions(
     FailureOption,
     AdjustOption,
     FolderOption,
+    ConcurrencyOption,
     PlayOptions,
 ):
     pass
 
 
-class HideOptions(RuleOptions, SeedOption, BotOptions, FailureOption, PlayOptions, total=False):
+class HideOptions(
+    RuleOptions, SeedOption, BotOptions, FailureOption, ConcurrencyOption, PlayOptions, total=False
+):
     games: Annotated[
         int | None,
         Option(
@@ -192,6 +198,7 @@ class ExperimentOptions(
     FailureOption,
     FolderOption,
     ReportChartOptions,
+    ConcurrencyOption,
     PlayOptions,
     total=False,
 ):
@@ -264,7 +271,7 @@ class GameAgainstBotOptions(RuleOptions, BotOptions, total=False):
     seed: Annotated[int | None, Option(MAIN, "N", "A repeatable game; it can't set a best score.")]
 
 
-class BenchOptions(RuleOptions, GameOptions, PlayOptions, total=False):
+class BenchOptions(RuleOptions, GameOptions, ConcurrencyOption, PlayOptions, total=False):
     seconds: Annotated[float, Option(MAIN, "SECONDS", "The time for each bot.", 1.0)]
     games: Annotated[int | None, Option(MAIN, "N", "Or the games in each trial.")]
     out: Annotated[Out, Option(MAIN, "FOLDER", "Also save bench.json there.")]

@@ -103,6 +103,10 @@ class BotOptions(TypedDict, total=False):
     ]
 
 
+class ConcurrencyOption(TypedDict, total=False):
+    concurrency: Annotated[int, Option(PLAYING, "N", "Games that an async bot plays at once.", 1)]
+
+
 class FailureOption(TypedDict, total=False):
     on_failure: Annotated[
         str | None,

@@ -79,6 +79,8 @@ class UserPlayer:
                 for _ in self._playing:
                     ended, rows = self._ended(rows)
                     yield ended
+                if len(rows):  # another thread has closed it
+                    raise RunError("the run was stopped.")
             except (Exception, KeyboardInterrupt):
                 if not self._closed:  # which cuts games short
                     yield self._ended(rows)[0]

@@ -36,6 +36,8 @@ def entrants_from(given: object, options: Options, rules: Rules) -> tuple[list[E
             "a tournament needs two or more entrants. Give a folder of bots, or add a built-in "
             "one such as hard."
         )
+    for each in strategies:
+        _check_it_can_leave(each)
     names = _names(strategies)
     hides = {
         name: _hidden(name, choice, options, rules)
@@ -69,6 +71,18 @@ def _strategies(entry: object, rules: Rules, terms: Terms) -> tuple[list[Strateg
             "executable file, or a folder with such a bot.py or an executable run."
         )
     return found, others
+
+
+def _check_it_can_leave(strategy: Strategy) -> None:
+    if not strategy.bot.traits.live:
+        return
+    try:
+        strategy.bot.portable()
+    except InputError as error:
+        raise InputError(
+            f"{strategy.label} can't be pickled, and an entrant plays in a process of its own, "
+            "away from the fleets. Put it in a file, and enter that."
+        ) from error
 
 
 def _names(strategies: list[Strategy]) -> list[str]:

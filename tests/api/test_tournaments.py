@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import shutil
+import threading
 from pathlib import Path
 
 import pandas as pd
@@ -275,6 +276,12 @@ def test_functions_by_name_and_an_odd_number_of_matches(folder):
     assert list(result.tables) == ["standings", "pairs"]
     assert result.plot().axes
     assert list(folder.iterdir()) == []
+
+
+def test_a_function_that_cannot_leave_this_process_is_refused():
+    lock = threading.Lock()
+    with pytest.raises(InputError, match="Put it in a file"):
+        simbattle.tournament([lambda view, rng: lock, "random"], **SMALL)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ def shoot(view, rng):
 
 
 def place(rules, rng):
-    """Each ship in a row of its own, with a row of water between them."""
+    """Each ship in a row of its own, with water between them, so five ships at most."""
     rows = rng.permutation(range(0, rules.height, 2))
     ships = []
     for row, length in zip(rows, rules.fleet, strict=False):

@@ -1,4 +1,4 @@
-// Fire in reading order, and hide each ship upright in a column of its own, at the bottom.
+// Fire in reading order, and hide up to five ships upright along the bottom.
 const place = ({ fleet, height }) =>
   fleet.map((length, ship) => {
     const column = String.fromCharCode(65 + 2 * ship);

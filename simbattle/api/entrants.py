@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from simbattle.analysis.tournament.fleets import Entrant
-from simbattle.api.arguments import Options, coordinates_from, on_failure_from, timeout_from
+from simbattle.api.arguments import Options, coordinates_from, terms_from
 from simbattle.bots.interface import Strategy, Terms
 from simbattle.bots.registry import BOTS, LEVELS
 from simbattle.bots.strategy import told_apart
@@ -23,7 +23,7 @@ def entrants_from(given: object, options: Options, rules: Rules) -> tuple[list[E
     """And the files in their folders that are no entrants."""
     seconds = options["game_seconds"]
     seconds = None if seconds is None else real_number("`game_seconds`", seconds, 1e-9, math.inf)
-    terms = Terms(timeout_from(options), on_failure_from(options), seconds, apart=True)
+    terms = Terms(**terms_from(options), game_seconds=seconds, apart=True)
     strategies, left_out = list[Strategy](), list[str]()
     for name, entry in _entries(given):
         found, others = _strategies(entry, rules, terms)

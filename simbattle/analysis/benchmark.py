@@ -23,12 +23,11 @@ def core_speed(run: Run, seconds: float | None) -> dict[str, Any]:
     # A user's bot works in another process, which this thread's CPU time would miss.
     setup = run.setup
     clock = time.thread_time if setup.bot.traits.fixed else time.perf_counter
-    games, start = run.games, 0
     trials: list[tuple[float, float]] = []
     setup.check_fleets()
     with ChunkPlayer() as player:
         at_once = player.play(Chunk(setup, 0, 1, False)).games_at_once
-        games = max(games, at_once) if seconds else games
+        games, start = at_once if seconds else run.games, 0
         while len(trials) < TRIALS:
             began, stop = clock(), start + games
             pieces = ((first, min(first + _PIECE, stop)) for first in range(start, stop, _PIECE))

@@ -58,6 +58,7 @@ class ConcurrentLoop:
                     return None
             else:
                 endings.put(None)
+            await asyncio.sleep(0)  # a bot that never waits could otherwise not be stopped
         return None
 
     async def _play_game(self, seat: Seat, row: int) -> None:
@@ -77,4 +78,3 @@ class ConcurrentLoop:
                 ) from None
             if not seat.fire(cell_answered(answer, self._bot.rules)):
                 return
-            await asyncio.sleep(0)  # one that never waits could otherwise not be stopped

@@ -131,3 +131,8 @@ def test_unfinished_games_of_a_built_in_bot(cli):
     assert found["within"]["share"] == (unlimited <= 60).mean()
     rows = pd.read_parquet(found["path"])
     assert (rows.outcome == "unfinished").equals(unlimited > 60)
+
+
+def test_a_forfeit_at_a_closed_cell_names_the_flag_that_would_allow_it():
+    result = simbattle.run(lambda view, rng: "A1", games=2, on_failure="forfeit", workers=1)
+    assert "With --repeats that" in result.to_dict()["failures"][0]["message"]

@@ -1,5 +1,6 @@
 """A user's bot of any kind as a `Player`: a buffer at a time, a failure traced to its game."""
 
+import re
 from collections.abc import Container, Generator, Iterator
 from contextlib import closing, suppress
 from typing import Any, NamedTuple, Protocol
@@ -151,7 +152,7 @@ class UserPlayer:
             located = BotError(error.cause, game, error.shot, error.kind, last_lines)
             raise located from error.__cause__
         self._buffer.shots[row], self._buffer.outcomes[row] = error.shot - 1, Outcome.FORFEITED
-        self._failures[row] = Failure(game, Cause(error.kind), error.cause, last_lines)
+        self._failures[row] = Failure(game, Cause(error.kind), _for_reports(error), last_lines)
 
     def _leave_off(self) -> None:
         """Drop any games that are still in play, as an async bot's may be."""
@@ -171,3 +172,14 @@ def _fill_seeds(seed: int, first_game: int, seeds: Any) -> None:
     """32 bits, which every language can hold. They don't hide `seed`: see `seeds.py`."""
     for row in range(len(seeds)):
         seeds[row] = below(draw(stream_key(seed, first_game + row, BOT_STREAM), 0), CERTAIN)
+
+
+def _for_reports(error: BotError) -> str:
+    """A forfeit's message is stored and read in tables, so it names a rule's switch as a flag."""
+    if error.kind == Cause.RAISED:  # these are the bot's own words
+        return error.cause
+
+    def flag(switch: re.Match[str]) -> str:
+        return ("--" if switch[2] == "True" else "--no-") + switch[1].replace("_", "-")
+
+    return re.sub(r"`([a-z_]+)=(True|False)`", flag, error.cause)

@@ -13,7 +13,8 @@ _BY_CHANCE = 1e-9
 _SECONDS = 30.0
 """What the fewest must have cost. The most need only be costly."""
 _COSTLY_SECONDS = 0.02  # as for a new process; raising or a bad shot takes far less
-_LAST_TRY_SECONDS = 45.0  # which leaves time for one more hang within a minute
+_MOST_SECONDS = 55.0
+"""What a bot that has only ever hung or crashed may cost in all."""
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Record:
         """The fault may have lain with the last run's rules or fleets, so it is tried again."""
         if self.finished:
             self.in_a_row, self.costly, self.seconds = 0, 0, 0.0
-        if self.seconds < _LAST_TRY_SECONDS:
+        if self._has_time_for_a_try:
             self.is_cut_off = False
 
     def note(self, games: Sequence[int], failures: Sequence[Failure], seconds: float) -> None:
@@ -63,6 +64,11 @@ class Record:
             self.last, self.is_cut_off = other.last, other.is_cut_off
 
     @property
+    def _has_time_for_a_try(self) -> bool:
+        """Whether one more failure like its others would keep it within its time."""
+        return self.seconds + self.seconds / max(self.in_a_row, 1) <= _MOST_SECONDS
+
+    @property
     def why(self) -> str:
         """What it was cut off for, to follow its name."""
         if self.last and self.last.cause == Cause.NOT_LOADED:
@@ -84,4 +90,6 @@ class Record:
             needed = min(max(math.log(_BY_CHANCE, rate), _FEWEST), _MOST)
         elif self.last and self.last.cause == Cause.NOT_LOADED:
             return True
+        elif self.last and self.last.cause in (Cause.TIMEOUT, Cause.EXITED):
+            needed = _FEWEST if self._has_time_for_a_try else 2
         return self.costly >= _MOST or (self.in_a_row >= needed and self.seconds >= _SECONDS)

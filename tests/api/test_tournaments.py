@@ -333,3 +333,19 @@ def test_workers_and_a_cluster_give_the_same_standings():
         assert (
             simbattle.tournament(entrants, seed=1, scheduler=client, **options).to_dict() == alone
         )
+
+
+def test_the_stand_ins_for_illegal_fleets_give_no_other_fleets_away(cli):
+    seldom = f"def place(rules, rng): return {TOP!r} if rng.random() < 0.2 else 'A1'\n"
+    write({"a.py": FORWARDS + seldom, "b.py": FORWARDS})
+    cli(f"tournament bots random --games 20 --seed 1 --out t {FLAGS}")
+    saved = Path("t/games").glob("*.parquet")
+    fleets = {simbattle.load(path).summary.run.setup.fleets for path in saved}
+    one, other = (each.numbers for each in fleets)
+    assert (one == other).all(axis=1).sum() <= 2
+
+
+def test_a_games_budget_ends_a_hang(cli):
+    write({"a.py": "import time\ndef shoot(view, rng): time.sleep(999)"})
+    result = cli(f"tournament bots random --games 2 --game-seconds 0.1 --json {FLAGS}").json
+    assert "used up its 0.1 s" in result["failures"][0]["message"]

@@ -173,7 +173,7 @@ def test_a_bot_that_cannot_load_is_tried_once_in_a_run(folder, workers, caplog):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_bot_that_always_hangs_is_given_up_on_for_all_its_runs(folder, workers, monkeypatch):
     monkeypatch.setattr(patience, "_SECONDS", 0.1)
-    monkeypatch.setattr(patience, "_LAST_TRY_SECONDS", 0.1)
+    monkeypatch.setattr(patience, "_MOST_SECONDS", 0.1)
     write(
         folder, "program.py", "import time; input(); open('hangs', 'a').write('.'); time.sleep(99)"
     )
@@ -198,7 +198,14 @@ def failures_until_cut_off(record, seconds, cause=Cause.TIMEOUT):
 
 @pytest.mark.parametrize(
     ("seconds", "cause"),
-    [(10.5, Cause.TIMEOUT), (45.5, Cause.NOT_LOADED), (0.2, Cause.EXITED), (1.5, Cause.EXITED)],
+    [
+        (10.5, Cause.TIMEOUT),
+        (45.5, Cause.NOT_LOADED),
+        (0.2, Cause.EXITED),
+        (1.5, Cause.EXITED),
+        (18, Cause.TIMEOUT),
+        (25, Cause.EXITED),
+    ],
 )
 def test_a_broken_bot_costs_under_a_minute_against_any_number_of_opponents(seconds, cause):
     record = Record()

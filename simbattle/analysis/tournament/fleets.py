@@ -6,8 +6,6 @@ They are always listed, and drawn from seeds that no firing bot's own seed leads
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
 from simbattle.bots.interface import Bot
 from simbattle.game.numbering import positions_for
 from simbattle.game.outcomes import Failure
@@ -45,16 +43,18 @@ def _shuffled(listed: Fleets, seed: int, games: int) -> Fleets:
     return Fleets.of(listed.numbers[order[:games]], listed.path)
 
 
-def own_fleets(
-    entrant: Entrant, rules: Rules, seed: int, stand_ins: Fleets, workers: Workers
-) -> Placed:
-    """Where it fails, its opponent still fires, at a stand-in, since both failing is a draw."""
+def own_fleets(entrant: Entrant, rules: Rules, seed: int, games: int, workers: Workers) -> Placed:
+    """Where it fails, its opponent still fires, at a stand-in, since both failing is a draw.
+
+    The stand-ins are its own. An opponent that met them again elsewhere could remember them.
+    """
+    stand_ins = Setup(rules, entrant.bot, derived_seed(seed, "stand-ins", entrant.name))
     seed, record = derived_seed(seed, "hides", entrant.name), workers.record_of(entrant.bot)
-    answers = entrant.bot.fleets(rules, seed, range(stand_ins.count), record) or []
+    answers = entrant.bot.fleets(rules, seed, range(games), record) or []
     failures = tuple(each for each in answers if isinstance(each, Failure))
     if len(failures) == len(answers):
         return Placed(None, failures)
-    numbers = np.array(stand_ins.numbers)
+    numbers = stand_ins.fleets_of(0, games)
     for game, answer in enumerate(answers):
         if not isinstance(answer, Failure):
             numbers[game] = positions_for(rules).fleet(answer)

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import permutations
 from pathlib import Path
 
 from simbattle.analysis.tournament.fleets import Entrant, chosen_fleets, own_fleets
@@ -50,11 +49,14 @@ def play_tournament(
         name = entrant.name
         if not (entrant.hides or name in file.placed):
             with waiting(f"Asking {name} for its fleets"), _naming(name):
-                placed = own_fleets(entrant, file.rules, file.seed, chosen[name], runner.workers)
+                placed = own_fleets(entrant, file.rules, file.seed, file.games, runner.workers)
             file.placed[name] = placed
             save()
     fleets = {name: file.placed.get(name, Placed()).fleets or chosen[name] for name in chosen}
-    runs = {(a.name, b.name): _run(a, fleets[b.name], file) for a, b in permutations(entrants, 2)}
+    # Drawn fleets come first, so that no opponent's odd layout gets a bot given up on.
+    opponents = sorted(entrants, key=lambda each: fleets[each.name] is not chosen[each.name])
+    meetings = ((a, b) for a in entrants for b in opponents if a is not b)
+    runs = {(a.name, b.name): _run(a, fleets[b.name], file) for a, b in meetings}
     games = _played(list(dict.fromkeys(runs.values())), runner)
     played = {meeting: games[run] for meeting, run in runs.items()}
     for (name, opponent), each in played.items():

@@ -128,7 +128,7 @@ class Workers:
         record.begin_run()
         while left and not record.is_cut_off:
             in_doubt = bot.terms.forfeits and not record.finished
-            # Seats stand empty as a chunk ends, and here its games come in as they end.
+            # Fewer games are in play as a chunk ends, and here its games come in as they end.
             size = LARGEST_CHUNK if self._stays_here(bot) else pace.chunk_size
             while gaps and len(pending) < (1 if in_doubt else self._in_hand(executor, bot)):
                 start, stop, skip = gaps.take(size, may_skip=not bot.traits.fixed)

@@ -1,4 +1,4 @@
-"""An `async def` bot's games, several at a time. As one ends, the next takes its seat."""
+"""An `async def` bot's games, several at a time. As one ends, the next takes its place."""
 
 import asyncio
 from collections.abc import Iterator
@@ -12,47 +12,47 @@ from simbattle.user_bots.calls.coroutines import started, with_own_globals
 from simbattle.user_bots.calls.plain import PlainShooter, cell_answered
 from simbattle.user_bots.loading import failure_from
 from simbattle.user_bots.loops.buffer import ROWS, SHARING, GameBuffer, Rows, Steps
-from simbattle.user_bots.loops.stepping import Seat
+from simbattle.user_bots.loops.stepping import RowReferee
 
-_GAMES_A_SEAT = 4  # in a chunk, since seats stand empty while its last games end
+_GAMES_A_PLACE = 4  # in a chunk, since places stand empty while its last games end
 
 
 class ConcurrentLoop:
     def __init__(self, buffer: GameBuffer, bot: PlainShooter, terms: Terms) -> None:
         self._buffer, self._bot, self._timeout = buffer, bot, terms.timeout
-        self._seats = [Seat(buffer, terms.game_seconds) for _ in range(terms.concurrency)]
+        self._referees = [RowReferee(buffer, terms.game_seconds) for _ in range(terms.concurrency)]
         self._goes_on = terms.forfeits
-        at_once = min(_GAMES_A_SEAT * terms.concurrency, ROWS) if terms.concurrency > 1 else 1
+        at_once = min(_GAMES_A_PLACE * terms.concurrency, ROWS) if terms.concurrency > 1 else 1
         buffer.at_once[...], buffer.is_async[...] = at_once, True
 
     def play(self, rows: Rows) -> Steps:
         endings: SimpleQueue[BaseException | None] = SimpleQueue()
         waiting = iter(rows.tolist())
-        seats = [started(self._play_at(seat, waiting, endings)) for seat in self._seats]
+        referees = [started(self._play_at(referee, waiting, endings)) for referee in self._referees]
         try:
             for _ in rows:
                 if not isinstance(ending := endings.get(), BotError | None):
                     raise ending
                 yield ending
         finally:
-            for seat in seats:
-                seat.cancel()
+            for referee in referees:
+                referee.cancel()
 
     async def _play_at(
-        self, seat: Seat, rows: Iterator[int], endings: SimpleQueue[BaseException | None]
+        self, referee: RowReferee, rows: Iterator[int], endings: SimpleQueue[BaseException | None]
     ) -> None:
         task = asyncio.current_task()
         assert task
         for row in takewhile(lambda _: self._buffer.most_shots, rows):
             try:
-                await with_own_globals(self._play_game(seat, row))
+                await with_own_globals(self._play_game(referee, row))
             except KeyboardInterrupt as interruption:
                 return endings.put(interruption)
             except BaseException as error:
                 if task.cancelling():
                     raise
                 failure = failure_from(error)
-                failure.game, failure.shot = row, seat.shots + 1
+                failure.game, failure.shot = row, referee.shots + 1
                 endings.put(failure)
                 if not self._goes_on:
                     return None
@@ -61,13 +61,13 @@ class ConcurrentLoop:
             await asyncio.sleep(0)  # a bot that never waits could otherwise not be stopped
         return None
 
-    async def _play_game(self, seat: Seat, row: int) -> None:
+    async def _play_game(self, referee: RowReferee, row: int) -> None:
         self._buffer.outcomes[row] = SHARING
-        bot, rng = self._bot.for_game(seat.start(row))
+        bot, rng = self._bot.for_game(referee.start(row))
         while True:
             try:
                 async with asyncio.timeout(self._timeout) as clock:
-                    answer = await bot(seat.game.view, rng)
+                    answer = await bot(referee.game.view, rng)
             except TimeoutError:
                 if not clock.expired():
                     raise
@@ -76,5 +76,5 @@ class ConcurrentLoop:
                     "`bot_timeout`.",
                     kind=Cause.TIMEOUT,
                 ) from None
-            if not seat.fire(cell_answered(answer, self._bot.rules)):
+            if not referee.fire(cell_answered(answer, self._bot.rules)):
                 return

@@ -20,7 +20,7 @@ def any_game(buffer: GameBuffer) -> Game:
     return Game(buffer.rules, tables.layout(tables.struct.first_position))
 
 
-class Seat:
+class RowReferee:
     """Referees a row of the buffer at a time, and writes its shots there."""
 
     def __init__(self, buffer: GameBuffer, budget: float | None) -> None:
@@ -67,15 +67,15 @@ class Seat:
 
 class SteppingLoop:
     def __init__(self, buffer: GameBuffer, budget: float | None) -> None:
-        self._buffer, self._seat = buffer, Seat(buffer, budget)
+        self._buffer, self._referee = buffer, RowReferee(buffer, budget)
 
     def play(self, rows: Rows) -> Steps:
-        seat, fire, paused = self._seat, self._seat.fire, perf_counter()
+        referee, fire, paused = self._referee, self._referee.fire, perf_counter()
         for row in rows.tolist():
-            next_cell = self._begin(seat.start(row))
+            next_cell = self._begin(referee.start(row))
             while fire(next_cell()):
                 pass
-            if not seat.game.over:  # it was told to stop for good
+            if not referee.game.over:  # it was told to stop for good
                 others = rows[rows > row]
                 self._buffer.shots[others], self._buffer.outcomes[others] = 0, Outcome.UNFINISHED
                 return
@@ -98,5 +98,5 @@ class PlainLoop(SteppingLoop):
         self._bot = bot
 
     def _begin(self, seed: int) -> NextCell:
-        shoot, game = self._bot.begin(seed), self._seat.game
+        shoot, game = self._bot.begin(seed), self._referee.game
         return lambda: shoot(game.view)

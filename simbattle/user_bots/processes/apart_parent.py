@@ -16,14 +16,20 @@ from simbattle.user_bots.loops.batched import BatchedLoop
 from simbattle.user_bots.loops.buffer import GameBuffer, Loop, Rows, Steps
 from simbattle.user_bots.loops.stepping import NextCell, SteppingLoop
 from simbattle.user_bots.processes.apart_child import TURN
-from simbattle.user_bots.processes.bot_process import NO_LIMIT, BotProcess, to_answer, to_start
+from simbattle.user_bots.processes.bot_process import (
+    NO_LIMIT,
+    BotProcess,
+    to_answer,
+    to_shoot,
+    to_start,
+)
 from simbattle.user_bots.processes.python_bot import BotToLoad, call, result_in
 
 
 class ApartLoop:
     def __init__(self, to_load: BotToLoad, rules: Rules) -> None:
         self._to_load, self.buffer = to_load, GameBuffer(rules)
-        self.limit, budget = to_answer(to_load.terms.timeout), to_load.terms.game_seconds
+        self.limit, budget = to_shoot(to_load.terms), to_load.terms.game_seconds
         self.host = to_load.host("apart_child", self._make_ready)
         self._loop: Loop
         if self._is_batched:
@@ -58,7 +64,7 @@ class _Turns(SteppingLoop):
 
     def _begin(self, seed: int) -> NextCell:
         self._bot.call("begin", seed)
-        game, ask, limit = self._seat.game, self._bot.process.ask, self._bot.limit
+        game, ask, limit = self._referee.game, self._bot.process.ask, self._bot.limit
         return lambda: _cell_in(
             ask(TURN + game.marks + _news(game.history[-1:], game.afloat), limit)
         )

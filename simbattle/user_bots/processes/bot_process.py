@@ -37,6 +37,14 @@ class TimeLimit(NamedTuple):
 NO_LIMIT = TimeLimit(float("inf"))
 
 
+def to_shoot(terms: Terms) -> TimeLimit:
+    """One answer can't take longer than a whole game. The second more spares a restart."""
+    budget = terms.game_seconds
+    if budget and budget + 1 < terms.timeout:
+        return TimeLimit(budget + 1, f"it used up its {budget:g} s for the game.")
+    return to_answer(terms.timeout)
+
+
 def to_answer(timeout: float) -> TimeLimit:
     return TimeLimit(
         timeout,

@@ -15,7 +15,7 @@ from simbattle.user_bots.calls.placing import layout_answered
 from simbattle.user_bots.loops.buffer import GameBuffer, Rows, Steps
 from simbattle.user_bots.loops.stepping import NextCell, SteppingLoop, any_game
 from simbattle.user_bots.processes import protocol
-from simbattle.user_bots.processes.bot_process import BotProcess, to_answer, to_start
+from simbattle.user_bots.processes.bot_process import BotProcess, to_answer, to_shoot, to_start
 from simbattle.user_bots.processes.host import Host
 
 _LIKE_A_FLEET = re.compile(r'[\[{"]|[A-Za-z][0-9]+\b')
@@ -24,8 +24,8 @@ _LIKE_A_FLEET = re.compile(r'[\[{"]|[A-Za-z][0-9]+\b')
 class ProgramLoop(SteppingLoop):
     def __init__(self, buffer: GameBuffer, start: Callable[[], BotProcess], terms: Terms) -> None:
         super().__init__(buffer, terms.game_seconds)
-        self._messages = protocol.Messages(self._seat.game)
-        self._limit, self._starting = to_answer(terms.timeout), to_start(terms)
+        self._messages = protocol.Messages(self._referee.game)
+        self._limit, self._starting = to_shoot(terms), to_start(terms)
         # After any failure, its lines may be out of step with our questions.
         self.host = Host(start, restarts=terms.forfeits)
 
@@ -42,7 +42,7 @@ class ProgramLoop(SteppingLoop):
         if process.was_asked:
             return self._messages.cell_in(process.ask(turn, self._limit))
         answer = process.ask(turn, self._limit, self._starting)
-        self._seat.asked_at = perf_counter()  # starting up is no part of a game's budget
+        self._referee.asked_at = perf_counter()  # starting up is no part of a game's budget
         return self._messages.cell_in(answer)
 
     def _end(self) -> None:

@@ -6,7 +6,7 @@ from tempfile import NamedTemporaryFile
 from simbattle.errors import BotError
 from simbattle.game.rules import Rules
 from simbattle.user_bots.loops.buffer import GameBuffer, Rows, Steps
-from simbattle.user_bots.processes.bot_process import NO_LIMIT, BotProcess, to_answer, to_start
+from simbattle.user_bots.processes.bot_process import NO_LIMIT, BotProcess, to_shoot, to_start
 from simbattle.user_bots.processes.python_bot import BotToLoad, call
 
 
@@ -14,7 +14,7 @@ class ChildLoop:
     def __init__(self, to_load: BotToLoad, rules: Rules) -> None:
         self._to_load, self.buffer = to_load, (buffer := GameBuffer(rules))
         self.host = to_load.host("python_child", self._make_ready, lambda: buffer.now.tobytes())
-        self._limit = limit = to_answer(to_load.terms.timeout)
+        self._limit = limit = to_shoot(to_load.terms)
         if buffer.is_async:  # it times its own answers, unless something blocks its event loop
             self._limit = limit._replace(seconds=limit.seconds + 1)
 

@@ -1,6 +1,7 @@
 import json
 import logging
 import os
+import re
 import signal
 from dataclasses import dataclass
 
@@ -26,6 +27,14 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The slow bots, and each further size of board, take minutes to compile."""
+    for item in items:
+        if re.search(r"expert|lookahead|optimal|perfect|larger_boards|17x17", item.nodeid):
+            item.add_marker("slow")
 
 
 @dataclass

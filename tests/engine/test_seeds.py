@@ -28,7 +28,7 @@ def test_bots_share_fleets_and_streams():
 
 def test_the_table():
     games = simulate("battlesweeper", "HARD", 50, 4)
-    assert list(games.columns) == ["rules", "strategy", "seed", "game", "shots", "turns"]
+    assert list(games.columns) == ["rules", "strategy", "seed", "game", "shots", "turns", "outcome"]
     assert games.iloc[7, :4].tolist() == ["battlesweeper", "hard", 4, 7]
     assert (games.turns == games.shots - 20 + 1).all()
     assert {games[name].dtype.kind for name in games.columns[2:]} == {"i"}

@@ -16,7 +16,7 @@ from simbattle.bots.expert.lookahead import Lookahead, gather_layouts
 from simbattle.bots.expert.playout import WHOLE, play_out
 from simbattle.bots.expert.playout_policy import FILE, TERMS, fitted
 from simbattle.bots.wary.weights import FAMILIES
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.engine.knowledge import Knowledge
 from simbattle.engine.placement import draw_fleets
 from simbattle.engine.players import bot_stream
@@ -54,7 +54,7 @@ def fit(rules: Rules, weights: NDArray[np.float64], games: int) -> NDArray[np.fl
 
     steps = np.geomspace(_FIRST_STEP, _LAST_STEP, games)
     for number, fleet in enumerate(draw_fleets(tables, _SEED, 0, games)):
-        game = Game(rules, tables.layout(fleet))
+        game = RefereedGame(rules, tables.layout(fleet))
         view = game.compiled_view
         while not game.over:
             is_due = (number + view.shots) % _SHOTS_APART == 0

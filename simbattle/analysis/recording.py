@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from simbattle.bots.registry import with_its_bot
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.engine.players import bot_stream
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError, counted
@@ -49,8 +49,8 @@ class Recording:
             for game in self._stages()
         ]
 
-    def _stages(self) -> Iterator[Game]:
-        yield (game := Game(self.run.rules, self.layout))
+    def _stages(self) -> Iterator[RefereedGame]:
+        yield (game := RefereedGame(self.run.rules, self.layout))
         for cell in self.cells:
             game.fire(cell)
             yield game

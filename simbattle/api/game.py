@@ -132,14 +132,14 @@ class _Referee:
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._game: engine.Game | None = None
+        self._game: engine.RefereedGame | None = None
         self.view: View | None = None
         """The one that its compiled game stands at."""
 
-    def at(self, layout: Layout, view: View) -> engine.Game:
+    def at(self, layout: Layout, view: View) -> engine.RefereedGame:
         """The compiled game, replayed up to this view unless it is there already."""
         is_there, self.view = self.view is view, None
-        self._game = game = self._game or engine.Game(self._rules, layout)
+        self._game = game = self._game or engine.RefereedGame(self._rules, layout)
         if not is_there:
             game.restart(layout)
             for shot in view.history:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from simbattle.bots.interface import Invocation, Terms, Traits
 from simbattle.bots.options import spelt
-from simbattle.bots.registry import ATTENTION, BOTS, Option, OptionValue
+from simbattle.bots.registry import ATTENTION, BOTS, BotOption, OptionValue
 from simbattle.errors import InputError, known_name
 from simbattle.game.rules import Rules
 
@@ -47,7 +47,7 @@ class BuiltIn:
     def invocation(self) -> Invocation:
         return Invocation(self.spec)
 
-    def option(self, name: str) -> Option:
+    def option(self, name: str) -> BotOption:
         options = {option.name: option for option in BOTS[self.name].options}
         if not options:
             raise InputError(f"{self.name} has no options, so no {name.strip()}.")

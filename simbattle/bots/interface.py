@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from simbattle.bots.registry import NAMES, NUMBERS, SINKINGS, Option
+from simbattle.bots.registry import NAMES, NUMBERS, SINKINGS, BotOption
 from simbattle.game.rules import Rules
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from simbattle.bots.heat_map import HeatMap
-    from simbattle.bots.patience import Record
+    from simbattle.bots.patience import FailureRecord
     from simbattle.game.cells import Layout
     from simbattle.game.outcomes import Failure, Results
 
@@ -116,7 +116,7 @@ class Bot(Protocol):
     def invocation(self) -> Invocation | None:
         """None if no command could name it."""
 
-    def option(self, name: str) -> Option | None:
+    def option(self, name: str) -> BotOption | None:
         """What it declares of an option: None if nothing, `InputError` if it can't have it."""
 
     def with_option(self, name: str, value: object) -> "Bot": ...
@@ -127,7 +127,7 @@ class Bot(Protocol):
     def player(self, rules: Rules) -> Player: ...
 
     def fleets(
-        self, rules: Rules, seed: int, games: range, record: "Record | None" = None
+        self, rules: Rules, seed: int, games: range, record: "FailureRecord | None" = None
     ) -> "list[Layout | Failure] | None":
         """What it hides in each of these games, or None if it places no fleets.
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from simbattle.bots import hunt
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.engine.knowledge import Knowledge
 from simbattle.engine.players import Policy
 from simbattle.engine.tables import CompiledRules, Tables
@@ -19,7 +19,7 @@ from simbattle.jit.structs import Struct
 class State(Struct):
     def __init__(self, tables: Tables) -> None:
         games = perfect_play(tables.rules).shots
-        game, plan = Game(tables.rules, next(iter(games))), {}
+        game, plan = RefereedGame(tables.rules, next(iter(games))), {}
         for layout, shots in games.items():
             game.restart(layout)
             for cell in shots:

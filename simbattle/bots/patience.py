@@ -18,7 +18,7 @@ _MOST_SECONDS = 55.0
 
 
 @dataclass
-class Record:
+class FailureRecord:
     """How one bot has fared, over all its runs."""
 
     finished: int = 0
@@ -54,7 +54,7 @@ class Record:
                 self.costly += at_end
             self.is_cut_off = self._is_hopeless()
 
-    def take_on(self, other: "Record") -> None:
+    def take_on(self, other: "FailureRecord") -> None:
         """Count its failures at another task as well, if it has never done either."""
         if other.last and not (self.finished or other.finished):
             self.failed += other.failed

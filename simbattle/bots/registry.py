@@ -17,7 +17,7 @@ _SWITCH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
 
 
 @dataclass(frozen=True)
-class Option:
+class BotOption:
     """The default's type is the option's: a switch, a whole number or a decimal."""
 
     name: str
@@ -66,7 +66,7 @@ _USUAL_BENCH_PRESET = "sea-battle-touching"
 class Definition:
     name: str
     summary: str
-    options: tuple[Option, ...] = ()
+    options: tuple[BotOption, ...] = ()
     ignores: Callable[[dict[str, OptionValue]], set[str]] = lambda options: set()
     """What its code never reads, given its options."""
     check: Callable[[dict[str, OptionValue], Rules], None] = lambda options, rules: None
@@ -95,23 +95,25 @@ def _check_optimal(_options: dict[str, OptionValue], rules: Rules) -> None:
     check_solvable(rules)
 
 
-ATTENTION = Option("attention", 1.0, "the chance that it thinks on a shot, or else fires as hunt")
-_CHECKERBOARD = Option("checkerboard", False, "search on every other cell")
-_WEIGHT = Option("weight", 50, "how much each hit multiplies a position's worth", 1, 1000)
-_SKIP_DIAGONALS = Option("skip_diagonals", False, "leave the cells diagonal to a hit until last")
-_MEMORY = Option("memory", True, "if false, fire at any cell, shot or not; that needs repeats")
+ATTENTION = BotOption(
+    "attention", 1.0, "the chance that it thinks on a shot, or else fires as hunt"
+)
+_CHECKERBOARD = BotOption("checkerboard", False, "search on every other cell")
+_WEIGHT = BotOption("weight", 50, "how much each hit multiplies a position's worth", 1, 1000)
+_SKIP_DIAGONALS = BotOption("skip_diagonals", False, "leave the cells diagonal to a hit until last")
+_MEMORY = BotOption("memory", True, "if false, fire at any cell, shot or not; that needs repeats")
 _READER_OPTIONS = (
-    Option("fit", 1.0, "the worth of density beside the numbers", 0, 100, decimals=2),
+    BotOption("fit", 1.0, "the worth of density beside the numbers", 0, 100, decimals=2),
     ATTENTION,
-    Option("repeat", False, "read the numbers again until they prove nothing new"),
-    Option("remember", False, "when it isn't thinking, avoid the water that it has proven"),
+    BotOption("repeat", False, "read the numbers again until they prove nothing new"),
+    BotOption("remember", False, "when it isn't thinking, avoid the water that it has proven"),
 )
 _EXPERT_OPTIONS = (
-    Option("effort", 2.0, "work per shot: layouts sampled and endgames planned", 0.1, 100, 1),
-    Option("greedy", False, "always fire at the likeliest cell"),
-    Option("informative", 0, "how many opening shots go to the most informative cell", 0, 676),
+    BotOption("effort", 2.0, "work per shot: layouts sampled and endgames planned", 0.1, 100, 1),
+    BotOption("greedy", False, "always fire at the likeliest cell"),
+    BotOption("informative", 0, "how many opening shots go to the most informative cell", 0, 676),
     ATTENTION,
-    Option("lookahead", 0.0, "work on playing its best few shots out to the end", 0, 10, 1),
+    BotOption("lookahead", 0.0, "work on playing its best few shots out to the end", 0, 10, 1),
 )
 
 _DEFINITIONS = (

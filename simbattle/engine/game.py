@@ -123,7 +123,7 @@ def refusal(rules: Rules, layout: Layout, fired: set[Cell], cell: Cell) -> Input
     return ClosedCellError(f"{cell} is closed: it is known water.", fix)
 
 
-class Game:
+class RefereedGame:
     """A fleet under fire. `view` is for Python, and `compiled_view` for built-in bots."""
 
     def __init__(self, rules: Rules, layout: Layout) -> None:
@@ -140,7 +140,7 @@ class Game:
         self.restart(layout)
 
     def restart(self, layout: Layout) -> None:
-        """Begin again against another fleet, which is quicker than making a new `Game`."""
+        """Begin again against another fleet, which is quicker than making a new `RefereedGame`."""
         self.restart_with(self._tables.fleet(layout))
 
     def restart_with(self, fleet: NDArray[np.int32]) -> None:

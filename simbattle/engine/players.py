@@ -63,7 +63,7 @@ class Favourites(Struct):
         super().__init__(grid)
 
 
-class Record(Struct):
+class ShotLog(Struct):
     """The cell of each shot in the game in hand, wasted or not."""
 
     def __init__(self, tables: Tables) -> None:
@@ -85,7 +85,7 @@ class CompiledPlayer:
             self.lockstep = LockstepPlayer(tables, name, bot, self.state)
         self._secret, self._view = Secret(tables.grid), Knowledge(tables.grid)
         self._favourites = Favourites(tables.grid)
-        self._record = Record(tables)
+        self._record = ShotLog(tables)
 
     def play(
         self, seed: int, first_game: int, fleets: NDArray[np.int32], log: NDArray | None = None
@@ -122,7 +122,7 @@ def _kernels(name: str, targets: Targets, begin: Begin) -> tuple[Kernel, Kernel]
         rules: CompiledRules,
         shared_secret: Secret,
         shared_view: Knowledge,
-        shared_record: Record,
+        shared_record: ShotLog,
         state: Struct,
         seed: int,
         first_game: int,

@@ -25,7 +25,7 @@ _OPEN, _HIT, _SUNK, _ZERO = map(ord, (OPEN, HIT, SUNK, "0"))
 _BLOCK, _CACHE_LINE = 32, 64
 
 
-class Batch(Struct):
+class SteppedGames(Struct):
     """Games that are stepped together."""
 
     def __init__(self, tables: Tables, size: int) -> None:
@@ -64,7 +64,7 @@ def _fire(board: CompiledGame, action: int) -> int:
 
 
 @inlined
-def _show(batch: Batch, row: int, observations: Any, masks: Any) -> None:
+def _show(batch: SteppedGames, row: int, observations: Any, masks: Any) -> None:
     """Each plane runs over into the next one's place, so rows must be shown in order."""
     board, cells = batch.boards[row], batch.cells
     rules, marks, start = board.rules, load(board.marks), row * batch.planes * cells
@@ -92,13 +92,13 @@ def _show(batch: Batch, row: int, observations: Any, masks: Any) -> None:
 
 
 @Kernel
-def start_one(batch: Batch, fleet: Any, observation: Any, mask: Any) -> None:
+def start_one(batch: SteppedGames, fleet: Any, observation: Any, mask: Any) -> None:
     set_up(batch.boards[0], fleet)
     _show(batch, 0, observation, mask)
 
 
 @Kernel
-def step_one(batch: Batch, action: int, observation: Any, mask: Any) -> int:
+def step_one(batch: SteppedGames, action: int, observation: Any, mask: Any) -> int:
     """Returns the `Outcome`, or `GOING_ON`."""
     outcome = _fire(batch.boards[0], action)
     _show(batch, 0, observation, mask)
@@ -107,7 +107,7 @@ def step_one(batch: Batch, action: int, observation: Any, mask: Any) -> int:
 
 @Kernel
 def step_all(
-    batch: Batch,
+    batch: SteppedGames,
     actions: Any,
     next_game: int,
     fleets: Any,

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from simbattle.api.game import Game
 from simbattle.engine.tables import tables_for
 from simbattle.envs import kernels
-from simbattle.envs.kernels import FINISHED, GOING_ON, REWARD, UNFINISHED, Batch, room_for
+from simbattle.envs.kernels import FINISHED, GOING_ON, REWARD, UNFINISHED, SteppedGames, room_for
 from simbattle.envs.task import EnvOptions, Task
 from simbattle.errors import known_name
 from simbattle.game.layouts import layout_text
@@ -43,7 +43,7 @@ class BattleshipEnv(gymnasium.Env[Observation, Any]):
 
     def _compile(self) -> None:
         tables, size = tables_for(self.rules), int(np.prod(self._task.shape))
-        self._batch = Batch(tables, 1)
+        self._batch = SteppedGames(tables, 1)
         self._planes, self._mask = room_for(tables, size), room_for(tables, self._cells)
         self._observation = self._planes[:size].reshape(self._task.shape)
         self._open = self._mask[: self._cells]

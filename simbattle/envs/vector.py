@@ -10,7 +10,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from simbattle.engine.tables import tables_for
-from simbattle.envs.kernels import FINISHED, GOING_ON, UNFINISHED, Batch, room_for, step_all
+from simbattle.envs.kernels import FINISHED, GOING_ON, UNFINISHED, SteppedGames, room_for, step_all
 from simbattle.envs.task import EnvOptions, Task
 from simbattle.errors import InputError, whole_number
 
@@ -38,7 +38,7 @@ class BattleshipVectorEnv(VectorEnv, EzPickle):
         self.single_observation_space, self.single_action_space = self._task.spaces()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self._batch = Batch(self._tables, self.num_envs)
+        self._batch = SteppedGames(self._tables, self.num_envs)
         self._outcomes, self._games = self._batch.outcomes, self._batch.games
         self._next_game, self._everyone = 0, np.ones(self.num_envs, bool)
         fleets, shown = np.zeros((1, 1), np.int32), room_for(self._tables, 0)

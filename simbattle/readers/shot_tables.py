@@ -14,7 +14,7 @@ import numpy as np
 from simbattle.errors import InputError, unknown_name
 from simbattle.readers.lines import LineError, numbered_lines
 from simbattle.readers.summary_rows import SummaryRows
-from simbattle.readers.tables import Row, Table, as_key, as_whole, find_table, rows_under
+from simbattle.readers.tables import Row, TextTable, as_key, as_whole, find_table, rows_under
 from simbattle.readers.text_files import read_text
 from simbattle.stats import Histogram
 
@@ -37,7 +37,7 @@ class ShotCounts(NamedTuple):
     shots: Histogram
 
 
-class _Games(NamedTuple):
+class _RowOfGames(NamedTuple):
     """What a row says."""
 
     rules: str
@@ -61,20 +61,20 @@ def read_table(path: Path, own_key: bytes) -> Any:
     return None
 
 
-def _in_frame(frame: Any) -> Table:
+def _in_frame(frame: Any) -> TextTable:
     columns = [each.astype(str).where(each.notna(), "").tolist() for _, each in frame.items()]
     rows = zip(count(1), map("\t".join, zip(*columns, strict=True)), zip(*columns, strict=True))
-    return Table([], [as_key(name) for name in frame.columns], rows)
+    return TextTable([], [as_key(name) for name in frame.columns], rows)
 
 
-def _in_text(text: str) -> Table:
+def _in_text(text: str) -> TextTable:
     """A single column of numbers needs no header."""
     table = find_table(text, lambda keys: "shots" in keys)
     number, opening = next(numbered_lines(text), (1, ""))
     if not table and re.match(r"\W*[^\W\d]", opening) and "#" not in opening:
         table = find_table(text, any)  # to say which columns it has
     rows = rows_under(text, number - 1, ";", ["shots"], lambda _: False)
-    return table or Table([], ["shots"], rows)
+    return table or TextTable([], ["shots"], rows)
 
 
 def shot_counts(table: Any, source: str, by: str | None) -> list[ShotCounts]:
@@ -82,7 +82,7 @@ def shot_counts(table: Any, source: str, by: str | None) -> list[ShotCounts]:
 
     `table` is from `read_table`, or a DataFrame.
     """
-    table, unit = (table, "line") if isinstance(table, Table) else (_in_frame(table), "row")
+    table, unit = (table, "line") if isinstance(table, TextTable) else (_in_frame(table), "row")
     naming = _first(table.keys, *_NAMING) if by is None else as_key(by)
     for needed in filter(None, ["shots", naming]):
         if needed not in table.keys:
@@ -121,7 +121,7 @@ def _histogram(finished: Counter[int], failed: int, longest: int) -> Histogram:
     return Histogram(counts, 1, failed=failed)
 
 
-def _tallied(table: Table, naming: str) -> list[tuple[_Games, int]]:
+def _tallied(table: TextTable, naming: str) -> list[tuple[_RowOfGames, int]]:
     """Each thing that is said, and by how many rows. Rows that are alike are read only once."""
     for number, line in table.above:
         if re.fullmatch(r"""(.*[,;\t|])?[\s"]*[0-9]{1,3}[\s",;|]*""", line):
@@ -132,7 +132,7 @@ def _tallied(table: Table, naming: str) -> list[tuple[_Games, int]]:
     counting, sharing = _first(keys, *_COUNTING), _first(keys, *_SHARING)
     used = {"rules", naming, "shots", "outcome", counting, sharing} - {""}
     telling = itemgetter(*(at for at, key in enumerate(keys) if key in used))
-    read, rows_alike = dict[object, _Games](), dict[object, int]()
+    read, rows_alike = dict[object, _RowOfGames](), dict[object, int]()
     others = set(keys) - {"", *used, *_NAMING, *_SHARING}
     first = list(islice(table.rows, 1000))
     if not counting:
@@ -170,7 +170,9 @@ def _tallied(table: Table, naming: str) -> list[tuple[_Games, int]]:
     return tally
 
 
-def _games(number: int, row: dict[str, str], naming: str, counting: str, sharing: str) -> _Games:
+def _games(
+    number: int, row: dict[str, str], naming: str, counting: str, sharing: str
+) -> _RowOfGames:
     if sharing and not counting and re.search(r"[0-9][.,e%]", row.get(sharing, "")):
         raise LineError(
             number,
@@ -180,7 +182,7 @@ def _games(number: int, row: dict[str, str], naming: str, counting: str, sharing
     shots = _whole(number, "shots", row, 1, MOST_SHOTS)
     games = _whole(number, counting, row, 0, MOST_GAMES) if counting else 1
     failed = row.get("outcome", "").lower() in ("unfinished", "forfeited")
-    return _Games(row.get("rules", ""), naming and row.get(naming, ""), shots, games, failed)
+    return _RowOfGames(row.get("rules", ""), naming and row.get(naming, ""), shots, games, failed)
 
 
 def _check_no_counts(keys: list[str], others: set[str], rows: list[Row]) -> None:
@@ -201,7 +203,7 @@ def _check_no_counts(keys: list[str], others: set[str], rows: list[Row]) -> None
         )
 
 
-def _may_be_no_frequency(tally: list[tuple[_Games, int]], has_other_columns: bool) -> bool:
+def _may_be_no_frequency(tally: list[tuple[_RowOfGames, int]], has_other_columns: bool) -> bool:
     """The counts may number the rows, or be each player's total, or measure something else."""
     said = [games for games, rows in tally for _ in range(min(rows, 2))]
     counts = [row.games for row in said]

@@ -30,7 +30,7 @@ Record = tuple[tuple[str, str], ...]
 """Each field that is filled, after its key."""
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     above: list[tuple[int, str]]
     """The lines before the header, for the caller to check that they are no data."""
     keys: list[str]
@@ -73,7 +73,7 @@ def split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=skips_spaces), [])
 
 
-def find_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | None:
+def find_table(text: str, is_header: Callable[[list[str]], bool]) -> TextTable | None:
     """The table under the line that `is_header` accepts, or the widest of several."""
     top = list(islice(numbered_lines(text), _MOST_TITLE_LINES))
     filled = [(number, line.strip(" ")) for number, line in top if _HAS_CONTENT(line)]
@@ -91,7 +91,7 @@ def find_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | Non
         return None
     _, number, separator, keys = max(headers)
     above = [(at, line) for at, line in top if at < -number and not is_comment(line)]
-    return Table(above, keys, rows_under(text, -number, separator, keys, is_header))
+    return TextTable(above, keys, rows_under(text, -number, separator, keys, is_header))
 
 
 def rows_under(

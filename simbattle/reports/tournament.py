@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby, permutations
 from pathlib import Path
 
-from simbattle.analysis.tournament.results import Forfeits, Tournament
+from simbattle.analysis.tournament.results import ForfeitedMatches, Tournament
 from simbattle.analysis.tournament.standings import Standing
 from simbattle.errors import listed
 from simbattle.reports.charts.chart import Chart
@@ -55,7 +55,7 @@ class TournamentReport:
             tables["failures"] = replace(failures, rows=rows)
         return replace(self.part, tables=tables)
 
-    def replay_command(self, forfeits: Forfeits) -> str | None:
+    def replay_command(self, forfeits: ForfeitedMatches) -> str | None:
         entrant, _, first, opponent = forfeits
         return match_command(self.folder, entrant, opponent, first.game) if self.folder else None
 
@@ -184,7 +184,7 @@ class TournamentReport:
             blocks += self._failure_blocks(each)
         return "\n\n".join(blocks) + "\n"
 
-    def _failure_blocks(self, forfeits: Forfeits) -> list[str]:
+    def _failure_blocks(self, forfeits: ForfeitedMatches) -> list[str]:
         entrant, matches, first, opponent = forfeits
         forfeited = "1 match" if matches == 1 else f"{matches:,} matches"
         blocks = [

@@ -5,7 +5,7 @@ from itertools import islice
 from rich.text import Text
 
 from simbattle.analysis.hardest import Hardest
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.reports.subjects.hiding import ship_letters
 from simbattle.terminal.board import board_lines, new_console, side_by_side
 
@@ -16,7 +16,7 @@ def print_fleets(hardest: Hardest) -> None:
     boards = [
         [
             Text(f"   {shots.text()} shots", "bold"),
-            *board_lines(console, Game(rules, layout).view, overlay=ship_letters(layout)),
+            *board_lines(console, RefereedGame(rules, layout).view, overlay=ship_letters(layout)),
         ]
         for layout, shots, _ in islice(hardest.found.finalists, 2)
     ]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.errors import ClosedCellError, InputError
 from simbattle.game.cells import NO_CELL, Cell, Layout, Ship, parse_cell
 from simbattle.game.layouts import check_spot, checked_layout, layout_text, parse_layout, parse_ship
@@ -31,8 +31,10 @@ class Match:
     bot_shots: list[Cell] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.attack = Game(self.rules, self.enemy_fleet)
-        self.defence = Game(self.rules, self.enemy_fleet)  # until the player's ships are placed
+        self.attack = RefereedGame(self.rules, self.enemy_fleet)
+        self.defence = RefereedGame(
+            self.rules, self.enemy_fleet
+        )  # until the player's ships are placed
 
     @property
     def started(self) -> bool:
@@ -74,7 +76,7 @@ class Match:
             answers.append(self.defence.view)
         return answers
 
-    def _goes_again(self, game: Game, cell: Cell) -> bool:
+    def _goes_again(self, game: RefereedGame, cell: Cell) -> bool:
         return game.fire(cell).is_hit and self.rules.shoot_again
 
     def to_dict(self) -> dict[str, Any]:

@@ -11,19 +11,19 @@ PLAIN, ASYNC, BATCHED, COMPILED = "plain", "async", "batched", "compiled"
 MEMORY, MAX_MEMORY = 1024, 10**7
 
 
-class Kind(NamedTuple):
+class BotKind(NamedTuple):
     name: str = PLAIN
     memory: int = 0
 
 
 def batched(bot: Any) -> Any:
     """`bot(views, rng)` answers many games at once, with a row and a column for each."""
-    return _declared(bot, Kind(BATCHED))
+    return _declared(bot, BotKind(BATCHED))
 
 
 def compiled(bot: Any = None, *, memory: int = MEMORY) -> Any:
     """numba compiles `bot(view, rng)`. `view.memory` is that many integers, 0 as a game starts."""
-    kind = Kind(COMPILED, whole_number("a compiled bot's memory", memory, 0, MAX_MEMORY))
+    kind = BotKind(COMPILED, whole_number("a compiled bot's memory", memory, 0, MAX_MEMORY))
     if bot is None:
         return partial(compiled, memory=memory)
     function = getattr(bot, "py_func", bot)  # it may have numba's own decorator too
@@ -32,18 +32,18 @@ def compiled(bot: Any = None, *, memory: int = MEMORY) -> Any:
     return _declared(function, kind)
 
 
-def kind_of(bot: Any) -> Kind:
+def kind_of(bot: Any) -> BotKind:
     target = bot.func if isinstance(bot, partial) else bot
-    if isinstance(kind := getattr(target, "_simbattle_kind", None), Kind):
+    if isinstance(kind := getattr(target, "_simbattle_kind", None), BotKind):
         return kind
-    return Kind(ASYNC if _is_async(target) else PLAIN)
+    return BotKind(ASYNC if _is_async(target) else PLAIN)
 
 
 def _is_async(bot: Any) -> bool:
     return iscoroutinefunction(bot) or iscoroutinefunction(bot.__call__)
 
 
-def _declared(bot: Callable[..., Any], kind: Kind) -> Any:
+def _declared(bot: Callable[..., Any], kind: BotKind) -> Any:
     if not callable(bot):
         raise InputError(f"simbattle.{kind.name} takes a function, not {bot!r}.")
     if _is_async(bot):

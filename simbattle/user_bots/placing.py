@@ -5,7 +5,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Protocol
 
 from simbattle.bots.interface import Terms
-from simbattle.bots.patience import Record
+from simbattle.bots.patience import FailureRecord
 from simbattle.errors import BotError, LoadError
 from simbattle.game.cells import Layout
 from simbattle.game.outcomes import Cause, Failure
@@ -24,11 +24,11 @@ class Placer(Protocol):
 
 
 def placed_fleets(
-    start: Callable[[], Placer], terms: Terms, seed: int, games: range, record: Record
+    start: Callable[[], Placer], terms: Terms, seed: int, games: range, record: FailureRecord
 ) -> list[Layout | Failure] | None:
     """See `Bot.fleets`."""
     fleets: list[Layout | Failure] = []
-    placer, own = None, Record()  # that it places well says nothing of how it fires
+    placer, own = None, FailureRecord()  # that it places well says nothing of how it fires
     try:
         for game in games:
             if own.is_cut_off:

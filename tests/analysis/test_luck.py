@@ -12,7 +12,7 @@ from simbattle.analysis.luck.answers import possible_answers
 from simbattle.analysis.luck.network import Network, network_of
 from simbattle.bots import hunt
 from simbattle.bots.strategy import parse_built_in
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.engine.placement import draw_fleets
 from simbattle.engine.players import CompiledPlayer, Policy
 from simbattle.engine.tables import tables_for
@@ -67,7 +67,7 @@ def every_game(rules):
     for placed, chance in naive_referee.ordered_layouts(rules):
         ships = placed[::-1] if rules.placement == "shortest-first" else placed
         layout = tuple(Ship(Cell(*min(ship)), Cell(*max(ship))) for ship in ships)
-        game = game or Game(rules, layout)
+        game = game or RefereedGame(rules, layout)
         game.restart(layout)
         fired, told = [], 0
         while not game.over:

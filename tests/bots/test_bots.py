@@ -13,7 +13,7 @@ from simbattle import InputError, make_rules, simulate
 from simbattle.bots.hunt import attention_threshold, is_distracted
 from simbattle.bots.registry import BOTS
 from simbattle.bots.strategy import parse_built_in
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.engine.players import bot_stream
 from simbattle.engine.tables import tables_for
 from simbattle.exact import random_fire
@@ -52,7 +52,7 @@ def follow_twin(rules, spec, seed, stray=0.3):
     """Some shots stray from the bot's choice, to reach positions that it would not."""
     strategy, layout = parse_built_in(spec, rules.preset), arbitrary.layout(rules, seed)
     bot, twin = strategy.player(rules), getattr(naive_bots, strategy.name)
-    game, naive, chance = Game(rules, layout), NaiveGame(rules, layout), random.Random(seed)
+    game, naive, chance = RefereedGame(rules, layout), NaiveGame(rules, layout), random.Random(seed)
     while not game.over:
         targets, index = bot.think(game.compiled_view, bot_stream(seed, 0))
         options = dict(strategy.options)
@@ -110,7 +110,7 @@ def test_density_works_out_all_that_the_sinking_of_a_ship_apart_could_tell(chang
 def test_the_heat_map_is_densitys_scores():
     rules = make_rules("sea-battle-touching")
     layout = arbitrary.layout(rules, 0)
-    game, naive = Game(rules, layout), NaiveGame(rules, layout)
+    game, naive = RefereedGame(rules, layout), NaiveGame(rules, layout)
     heat_map = parse_built_in("density:weight=7", rules.preset).heat_map(rules)
     for cell in [Cell(4, 4), *layout[0].cells[:2], layout[3].first]:
         if cell in naive.open:
@@ -123,7 +123,11 @@ def test_the_heat_map_is_densitys_scores():
 
 def check_steps(name, rules, seed):
     layout = arbitrary.layout(rules, seed)
-    naive, game, stepped = NaiveGame(rules, layout), Game(rules, layout), player(rules, name)
+    naive, game, stepped = (
+        NaiveGame(rules, layout),
+        RefereedGame(rules, layout),
+        player(rules, name),
+    )
     for cell in shots_against(player(rules, name), layout, seed, 3):
         assert not naive.over
         _, index = stepped.think(game.compiled_view, bot_stream(seed, 3))
@@ -157,7 +161,7 @@ class TestContract:
         layouts = [parse_layout(f"A1-C1 A3-A4 {last}", rules) for last in ("G7", "G5")]
         bot, shared = player(rules, name), 0
         for seed in range(10):
-            games = [Game(rules, layout) for layout in layouts]
+            games = [RefereedGame(rules, layout) for layout in layouts]
             for cells in zip(
                 *(shots_against(bot, each, seed, 0) for each in layouts), strict=False
             ):

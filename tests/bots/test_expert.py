@@ -9,7 +9,7 @@ import pytest
 from simbattle import make_rules, simulate
 from simbattle.bots.expert.likelihood import Likelihood, _weigh_empty_board
 from simbattle.bots.strategy import parse_built_in
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.engine.players import bot_stream
 from simbattle.engine.tables import tables_for
 from simbattle.exact.odds import find_odds
@@ -26,7 +26,7 @@ def player(rules, spec="expert"):
 
 
 def game_after(rules, layout, shots):
-    game = Game(rules, parse_layout(layout, rules))
+    game = RefereedGame(rules, parse_layout(layout, rules))
     for observation in parse_position(shots, rules):
         game.fire(observation.cell)
     return game
@@ -73,7 +73,9 @@ def test_the_informative_shot_has_the_most_entropy():
         return -(shares * np.log2(shares)).sum()
 
     bot = player(rules, "expert:informative=1,effort=100")
-    _, index = bot.think(Game(rules, arbitrary.layout(rules, 0)).compiled_view, bot_stream(0, 0))
+    _, index = bot.think(
+        RefereedGame(rules, arbitrary.layout(rules, 0)).compiled_view, bot_stream(0, 0)
+    )
     best = max(entropy(Cell(*place)) for place in np.ndindex(rules.height, rules.width))
     assert entropy(bot.tables.grid.cell(index)) == pytest.approx(best)
 
@@ -127,7 +129,7 @@ def test_fires_as_hunt_where_no_sample_fits_a_packed_board():
     rules = make_rules("classic", board="8x8", fleet=[3] * 8 + [2] * 16, placement="sequential")
     bot, hunt, unsampled = player(rules, "expert:effort=0.1,greedy"), player(rules, "hunt"), 0
     for seed in range(10):
-        game = Game(rules, arbitrary.layout(rules, seed))
+        game = RefereedGame(rules, arbitrary.layout(rules, seed))
         while not game.over:
             targets, index = bot.think(game.compiled_view, bot_stream(seed, 0))
             if bot.state.sampler.size == 0:

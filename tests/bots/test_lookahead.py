@@ -11,7 +11,7 @@ from experiments.training.playout import as_toml, fit, gather, mean_misses
 from simbattle import make_rules
 from simbattle.bots.expert.lookahead import Lookahead
 from simbattle.bots.expert.playout_policy import FILE, fitted
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.engine.tables import tables_for
 from simbattle.exact.optimal import exact_mean
 from simbattle.exact.optimal.layouts import layout_weights
@@ -60,12 +60,16 @@ def chances_listed(rules, game):
 @given(telling=arbitrary.tellings(), seed=arbitrary.seeds)
 def test_lists_just_the_layouts_that_give_the_same_view(telling, seed):
     rules = tiny_rules(telling)
-    game, rng, fired = Game(rules, arbitrary.layout(rules, seed)), np.random.default_rng(seed), []
+    game, rng, fired = (
+        RefereedGame(rules, arbitrary.layout(rules, seed)),
+        np.random.default_rng(seed),
+        [],
+    )
     while len(fired) < seed % 7 and not game.over:
         fired.append(tuple(rng.choice(np.argwhere(game.view.open)).tolist()))
         game.fire(fired[-1])
     assume(not game.over)
-    other, layouts = Game(rules, game.layout), layouts_of(rules.touching, rules.corners)
+    other, layouts = RefereedGame(rules, game.layout), layouts_of(rules.touching, rules.corners)
     fitting = [frozenset(each) for each in layouts if view_after(other, each, fired) == game.view]
     assert chances_listed(rules, game) == pytest.approx(dict.fromkeys(fitting, 1 / len(fitting)))
 
@@ -76,14 +80,14 @@ def test_listed_layouts_have_the_placements_chances(placement):
     weights = layout_weights(rules)
     total = sum(weights.values())
     expected = {frozenset(layout): weight / total for layout, weight in weights.items()}
-    listed = chances_listed(rules, Game(rules, arbitrary.layout(rules, 0)))
+    listed = chances_listed(rules, RefereedGame(rules, arbitrary.layout(rules, 0)))
     assert listed == pytest.approx(expected, rel=1e-4)
 
 
 def test_too_many_layouts_are_sampled_only_where_sinkings_open_numbers():
     for numbers, sampled in (("none", False), ("misses", False), ("opened", True)):
         rules = make_rules("battlesweeper", numbers=numbers)
-        assert bool(gathered(rules, Game(rules, arbitrary.layout(rules, 0)))[1]) == sampled
+        assert bool(gathered(rules, RefereedGame(rules, arbitrary.layout(rules, 0)))[1]) == sampled
 
 
 def misses_at_the_likeliest_cells(games):
@@ -104,7 +108,7 @@ def misses_at_the_likeliest_cells(games):
 @given(telling=arbitrary.tellings())
 def test_a_playout_misses_as_often_as_its_policy_does_against_the_referee(telling):
     rules = tiny_rules(telling | {"zeros_open": False})
-    games = [Game(rules, layout) for layout in layouts_of(rules.touching, rules.corners)]
+    games = [RefereedGame(rules, layout) for layout in layouts_of(rules.touching, rules.corners)]
     lookahead, _ = gathered(rules, games[0])
     lookahead.playout.policy.weights[:] = 0
     played_out = mean_misses(tables_for(rules).struct, games[0].compiled_view, lookahead)
@@ -153,7 +157,7 @@ def test_the_options_that_fix_a_shot_overrule_it(option):
 @pytest.mark.slow
 def test_fitting_from_nothing_finds_a_better_policy():
     rules = make_rules("classic", board="6x6", fleet="3,2")
-    game, unfitted = Game(rules, arbitrary.layout(rules, 0)), 0 * fitted()["touching"]
+    game, unfitted = RefereedGame(rules, arbitrary.layout(rules, 0)), 0 * fitted()["touching"]
     lookahead, misses = gathered(rules, game)[0], []
     for weights in (unfitted, fit(rules, unfitted, 100)):
         lookahead.playout.policy.weights[:] = weights.ravel()

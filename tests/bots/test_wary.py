@@ -25,7 +25,7 @@ from simbattle.bots.wary.weights import (
     family_of,
     fitted,
 )
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.engine.players import CompiledPlayer, bot_stream
 from simbattle.engine.tables import tables_for
 from simbattle.game.cells import Cell
@@ -93,7 +93,7 @@ def naive_heat(game):
 @given(rules=arbitrary.small_rules(), seed=arbitrary.seeds)
 def test_its_heat_equals_a_naive_twins(rules, seed):
     bot, layout, chance = wary(rules), arbitrary.layout(rules, seed), random.Random(seed)
-    game, naive = Game(rules, layout), NaiveGame(rules, layout)
+    game, naive = RefereedGame(rules, layout), NaiveGame(rules, layout)
     while not game.over:
         cell = bot.tables.grid.cell(bot.think(game.compiled_view, bot_stream(seed, 0))[1])
         expected, free = naive_heat(naive)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 from simbattle import InputError, Rules, make_rules, simulate
 from simbattle.bots.strategy import parse_built_in
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.game.cells import NO_CELL, Cell, parse_cell
 from simbattle.game.layouts import parse_layout
 from simbattle.game.outcomes import Outcome
@@ -18,7 +18,7 @@ from tests.naive_referee import NaiveGame
 
 def play_both(rules, seed):
     layout = arbitrary.layout(rules, seed)
-    game, naive = Game(rules, layout), NaiveGame(rules, layout)
+    game, naive = RefereedGame(rules, layout), NaiveGame(rules, layout)
     chance = random.Random(seed)
     while not naive.over:
         assert (game.over, game.outcome) == (False, Outcome.UNFINISHED)
@@ -82,7 +82,7 @@ def test_agrees_on_crowded_boards_where_sinkings_are_ambiguous(fleet, sunk):
 
 def board_after(ships, shots, **options):
     rules = make_rules("classic", **options)
-    game = Game(rules, parse_layout(ships, rules))
+    game = RefereedGame(rules, parse_layout(ships, rules))
     for text in shots.split():
         game.fire(parse_cell(text, rules.width, rules.height))
     return game.view.board[0]
@@ -102,7 +102,7 @@ def test_a_sinking_resolves_only_the_hits_that_it_must_cover(shots, row):
 
 def test_a_length_does_not_give_the_ship_away():
     rules = make_rules("classic", board="4x1", fleet="2,1")
-    game = Game(rules, parse_layout("A1-B1 D1", rules))
+    game = RefereedGame(rules, parse_layout("A1-B1 D1", rules))
     game.fire(Cell(0, 0))
     sinking = game.fire(Cell(0, 1))
     assert (sinking.length, sinking.ship) == (2, None)
@@ -110,7 +110,7 @@ def test_a_length_does_not_give_the_ship_away():
 
 def test_a_name_does_not_tell_where_a_ship_comes_in_the_fleet():
     rules = make_rules("hasbro", board="5x1", fleet="2,2")
-    game = Game(rules, parse_layout("A1-B1 D1-E1", rules))
+    game = RefereedGame(rules, parse_layout("A1-B1 D1-E1", rules))
     assert [game.fire(Cell(0, column)).struck for column in (4, 0, 3)] == [0, 1, 0]
 
 
@@ -119,7 +119,7 @@ def test_bare_sinkings_of_a_large_fleet_claim_nothing_false():
     rules = make_rules("sploosh", board="9x9", fleet=[4] * 4 + [3] * 6 + [2] * 12 + [1] * 10)
     rules = replace(rules, placement="sequential")
     layout = arbitrary.layout(rules, 0)
-    game, cells = Game(rules, layout), [cell for ship in layout for cell in ship.cells]
+    game, cells = RefereedGame(rules, layout), [cell for ship in layout for cell in ship.cells]
     for cell in random.Random(0).sample(cells, len(cells)):
         game.fire(cell)
         afloat = [ship for ship in layout if not all(game.view.hits[each] for each in ship.cells)]
@@ -198,7 +198,7 @@ def test_the_usual_limit_follows_the_board_and_repeats():
 @pytest.mark.parametrize(("last", "outcome"), [(2, Outcome.FINISHED), (3, Outcome.UNFINISHED)])
 def test_the_last_shot_allowed_may_finish_the_game(last, outcome):
     rules = make_rules(board="4x1", fleet="1", repeats=True, max_shots=3)
-    game = Game(rules, parse_layout("C1", rules))
+    game = RefereedGame(rules, parse_layout("C1", rules))
     for column in (0, 0, last):
         game.fire(Cell(0, column))
     assert (game.over, game.outcome) == (True, outcome)
@@ -218,7 +218,7 @@ def test_the_last_shot_allowed_may_finish_the_game(last, outcome):
 )
 def test_an_illegal_shot_is_refused_and_changes_nothing(changes, cell, reason):
     rules = make_rules(board="4x4", fleet="1,1", **changes)
-    game = Game(rules, parse_layout("A1 D4", rules))
+    game = RefereedGame(rules, parse_layout("A1 D4", rules))
     game.fire(Cell(0, 0))
     game.fire(Cell(3, 0))
     before = game.view

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 
 import simbattle
 from simbattle.analysis.position import observations as observations_in
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.engine.placement import draw_fleets
 from simbattle.engine.tables import tables_for
 from simbattle.errors import InputError
@@ -118,7 +118,7 @@ def test_exact_odds_equal_brute_force(telling, seed):
 @given(arbitrary.small_rules(), arbitrary.seeds)
 def test_a_position_gives_the_view_that_its_game_did(rules, seed):
     rules = make_rules(rules, numbers="misses" if rules.numbers == "opened" else None)
-    game, rng = Game(rules, arbitrary.layout(rules, seed)), random.Random(seed)
+    game, rng = RefereedGame(rules, arbitrary.layout(rules, seed)), random.Random(seed)
     for _ in range(rng.randrange(rules.cells)):
         if not game.over:
             game.fire(Cell(*rng.choice(sorted(arbitrary.cells_of(game.view.open)))))
@@ -164,7 +164,7 @@ def test_the_first_impossible_observation_is_named(touching):
 
 def test_wasted_shots_tell_nothing():
     rules = make_rules(board="4x4", fleet="2,1", placement="uniform", repeats=True)
-    game = Game(rules, parse_layout("A1-B1 D4", rules))
+    game = RefereedGame(rules, parse_layout("A1-B1 D4", rules))
     for cell in (Cell(0, 0), Cell(0, 0), Cell(0, 1), Cell(1, 1), NO_CELL):
         game.fire(cell)
     shots = [shot for shot in game.history if shot.result != "wasted"]
@@ -290,7 +290,7 @@ def test_odds_follow_the_rules_placement_unless_another_is_asked_for():
 
 def test_a_view_brings_its_rules_and_the_numbers_on_opened_water():
     rules = make_rules("battlesweeper", board="5x4", fleet="2,1", placement="uniform")
-    game = Game(rules, parse_layout("A1 C1-C2", rules))
+    game = RefereedGame(rules, parse_layout("A1 C1-C2", rules))
     game.fire(Cell(0, 0))
     assert simbattle.odds(game.view).to_dict()["layouts"] == 1
     assert simbattle.odds(game.view.history, rules=rules).to_dict()["layouts"] > 1

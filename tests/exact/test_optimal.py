@@ -10,7 +10,7 @@ from scipy.stats import chisquare
 
 from simbattle import make_rules
 from simbattle.bots.optimal import POLICY
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.engine.players import CompiledPlayer, bot_stream
 from simbattle.engine.tables import tables_for
 from simbattle.errors import InputError
@@ -53,7 +53,7 @@ SETTINGS = [
 def exhaustive_mean(rules, sure_hits_first=False):
     """Tries every open cell in every position, and asks the referee for every answer."""
     weights = layout_weights(rules)
-    game = Game(rules, next(iter(weights)))
+    game = RefereedGame(rules, next(iter(weights)))
     cells = {layout: {cell for ship in layout for cell in ship.cells} for layout in weights}
     known = {}
 
@@ -170,7 +170,7 @@ def test_gives_up_rather_than_fill_the_memory(monkeypatch):
 def test_finishes_a_game_that_another_player_began():
     rules = make_rules("classic", board="4x4", fleet="3,2")
     bot = CompiledPlayer(tables_for(rules), "optimal", POLICY, {})
-    game = Game(rules, arbitrary.layout(rules, 0))
+    game = RefereedGame(rules, arbitrary.layout(rules, 0))
     game.fire(Cell(0, 0))
     while not game.over:
         game.fire(bot.tables.grid.cell(bot.think(game.compiled_view, bot_stream(0, 0))[1]))

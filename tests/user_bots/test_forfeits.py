@@ -6,7 +6,7 @@ import pytest
 import simbattle
 from simbattle import BotError, Rules
 from simbattle.bots import patience
-from simbattle.bots.patience import Record
+from simbattle.bots.patience import FailureRecord
 from simbattle.game.outcomes import Cause, Failure, Outcome
 from simbattle.runs.batches import joined
 from simbattle.runs.execution.workers import Workers
@@ -208,16 +208,16 @@ def failures_until_cut_off(record, seconds, cause=Cause.TIMEOUT):
     ],
 )
 def test_a_broken_bot_costs_under_a_minute_against_any_number_of_opponents(seconds, cause):
-    record = Record()
+    record = FailureRecord()
     assert seconds * sum(failures_until_cut_off(record, seconds, cause) for _ in range(999)) < 60
 
 
 def test_failures_that_cost_nothing_are_all_played():
-    assert failures_until_cut_off(Record(), 0.001, Cause.RAISED) == 1000
+    assert failures_until_cut_off(FailureRecord(), 0.001, Cause.RAISED) == 1000
 
 
 def test_a_bot_that_breaks_late_is_cut_off_but_only_from_that_run():
-    record = Record()
+    record = FailureRecord()
     record.note(range(5000), [], 1.0)
     assert failures_until_cut_off(record, 10) == 4
     record.begin_run()
@@ -226,7 +226,7 @@ def test_a_bot_that_breaks_late_is_cut_off_but_only_from_that_run():
 
 @pytest.mark.parametrize("rate", [0.001, 0.02, 0.1, 0.3])
 def test_a_bot_that_hangs_now_and_then_is_never_cut_off(rate):
-    record = Record()
+    record = FailureRecord()
     record.note([0], [], 0.001)
     for game, hangs in enumerate(np.random.default_rng(0).random(100_000) < rate):
         record.note([game], [Failure(game, Cause.TIMEOUT, "")] if hangs else [], 10)

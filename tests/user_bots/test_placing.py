@@ -6,7 +6,7 @@ import pytest
 
 from simbattle import BotError, Rules
 from simbattle.bots import patience
-from simbattle.bots.patience import Record
+from simbattle.bots.patience import FailureRecord
 from simbattle.game.layouts import layout_text
 from simbattle.game.outcomes import Failure
 from tests.user_bots.test_bot_forms import ROW_BY_ROW
@@ -92,6 +92,6 @@ def test_a_program_places(folder, other, result):
 def test_one_that_always_fails_is_given_up_on_for_firing_too(folder, monkeypatch):
     monkeypatch.setattr(patience, "_SECONDS", 0)
     write(folder, "program.py", "open('starts', 'a').write('.')")
-    fleets = bot_of(PROGRAM).fleets(CLASSIC, 0, range(50), record := Record())
+    fleets = bot_of(PROGRAM).fleets(CLASSIC, 0, range(50), record := FailureRecord())
     assert [(each.game, each.cause) for each in fleets] == [(game, "exited") for game in range(50)]
     assert ((folder / "starts").read_text(), record.is_cut_off) == ("....", True)

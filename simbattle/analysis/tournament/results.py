@@ -16,7 +16,7 @@ from simbattle.runs.games import Games
 from simbattle.runs.storage.tournament_file import Placed, TournamentFile
 
 
-class Forfeits(NamedTuple):
+class ForfeitedMatches(NamedTuple):
     """The matches that an entrant forfeited for one cause."""
 
     entrant: str
@@ -71,12 +71,12 @@ class Tournament:
         return firing | {each.game: each for each in placing}
 
     @cached_property
-    def forfeits(self) -> list[Forfeits]:
-        found: dict[tuple[str, Cause], Forfeits] = {}
+    def forfeits(self) -> list[ForfeitedMatches]:
+        found: dict[tuple[str, Cause], ForfeitedMatches] = {}
         for entrant, opponent in self.played:
             for _, failure in sorted(self.failures(entrant, opponent).items()):
                 key = entrant, failure.cause
-                so_far = found.get(key) or Forfeits(entrant, 0, failure, opponent)
+                so_far = found.get(key) or ForfeitedMatches(entrant, 0, failure, opponent)
                 found[key] = so_far._replace(matches=so_far.matches + 1)
         return list(found.values())
 

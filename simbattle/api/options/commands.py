@@ -112,7 +112,7 @@ class _Target(TypedDict):
     target: Annotated[float, Option(MAIN, "NUMBER", "The mean shots that you want, or the chance.")]
 
 
-class _Search(_Target, total=False):
+class _TunedOption(_Target, total=False):
     option: Annotated[str, Option(MAIN, "NAME", "The bot's option to tune.", "attention")]
     range: Annotated[
         str | Sequence[float] | None,
@@ -124,7 +124,7 @@ class _Search(_Target, total=False):
 
 
 class TuneOptions(
-    _Search,
+    _TunedOption,
     RuleOptions,
     GamesOption,
     GameOptions,

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from simbattle.engine.fit import check_drawable
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.engine.tables import grid_for
 from simbattle.errors import InputError, counted
 from simbattle.exact.counting import count_layouts
@@ -49,7 +49,7 @@ def perfect_play(rules: Rules) -> PerfectPlay:
             'exactly. Try `placement="uniform"`.'
         )
     solver = Solver(Layouts(rules, weights), grid_for(rules))
-    games = [Game(rules, layout) for layout in weights]
+    games = [RefereedGame(rules, layout) for layout in weights]
     pending = [list(range(len(games)))]
     while pending:
         alike = pending.pop()  # the games that have all had the same answers
@@ -89,7 +89,7 @@ def check_solvable(rules: Rules) -> None:
         raise InputError(f"{_LIMIT}, and these rules have {layouts:,} layouts. {_FIX}")
 
 
-def _best_shot(solver: Solver, layouts: list[int], game: Game) -> Cell:
+def _best_shot(solver: Solver, layouts: list[int], game: RefereedGame) -> Cell:
     while True:
         try:
             index = solver.best_shot(layouts, mask_of(game.view.open))

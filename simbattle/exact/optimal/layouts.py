@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.engine.placement import ship_in_turn, ways_to_place
 from simbattle.engine.tables import CompiledRules, Tables, grid_for, tables_for
 from simbattle.game.cells import Cell, Layout
@@ -114,7 +114,7 @@ def _identities(ships: NDArray[np.int64]) -> NDArray[np.uint64]:
 
 
 def _answers(rules: Rules, layouts: Iterable[Layout]) -> Iterator[tuple[int, int, int]]:
-    game = Game(rules, next(iter(layouts)))
+    game = RefereedGame(rules, next(iter(layouts)))
     answers: dict[Shot, int] = {}
 
     def ask(layout: Layout, earlier: list[Cell], cell: Cell) -> tuple[int, int, int]:

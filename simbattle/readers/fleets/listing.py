@@ -12,7 +12,7 @@ from simbattle.readers.fleets.ships import OWNER, FleetBuilder, Found
 from simbattle.readers.fleets.spots import Fleet
 from simbattle.readers.fleets.words import CELL, WordReader, kind_of
 from simbattle.readers.lines import LineError, check_no_error, numbered_lines, without_comment
-from simbattle.readers.tables import Record, Table, find_table
+from simbattle.readers.tables import Record, TextTable, find_table
 
 TITLE_HINT = "If this line is a title, start it with #."
 _PLAIN_SHIP = re.compile(rf"{CELL.pattern}(?: ?[-–:] ?{CELL.pattern}|-\w+)*")
@@ -75,7 +75,7 @@ class ListReader:
         is_data = any(re.fullmatch(r"[0-9_]+", key) or self.words.has_cells(key) for key in others)
         return len(others) < len(keys) and sum(map(bool, keys)) > 1 and not is_data
 
-    def _row(self, table: Table, *fields: str) -> Found:
+    def _row(self, table: TextTable, *fields: str) -> Found:
         """A row whose keys place no ship is read as a line."""
         record, line = table.record(fields), ",".join(fields)
         is_title = len(record) == 1 and " " in line and not self.words.has_cells(line)

@@ -9,7 +9,7 @@ from threading import Event
 from typing import Any, Self
 
 from simbattle.bots.interface import Bot
-from simbattle.bots.patience import Record
+from simbattle.bots.patience import FailureRecord
 from simbattle.errors import BotError, InputError, SimbattleError, real_number, whole_number
 from simbattle.runs.batches import Batch, Stretch, in_order
 from simbattle.runs.execution import ahead, trial
@@ -44,7 +44,7 @@ class Workers:
         self._here = ThisProcess()
         self._elsewhere: Executor | None = None
         self._seconds_alone = 0.0
-        self._records: defaultdict[Bot, Record] = defaultdict(Record)
+        self._records: defaultdict[Bot, FailureRecord] = defaultdict(FailureRecord)
         self._given_up: set[Bot] = set()
         self.seconds_left: float | None = None
         """For the games being played, once their pace is known."""
@@ -72,7 +72,7 @@ class Workers:
             return nullcontext(Event())
         return ahead.compiling(setups, others)
 
-    def record_of(self, bot: Bot) -> Record:
+    def record_of(self, bot: Bot) -> FailureRecord:
         """Its failures in all these workers' runs, which decide when it is given up on."""
         return self._records[bot]
 
@@ -207,7 +207,7 @@ class Workers:
         return self._elsewhere, sent
 
 
-def _note(record: Record, played: Played) -> bool:
+def _note(record: FailureRecord, played: Played) -> bool:
     """Returns whether the bot is now cut off."""
     games = [game for each in played.stretches for game in range(each.start, each.stop)]
     record.note(games, played.failures, played.seconds)

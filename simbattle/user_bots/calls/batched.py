@@ -16,7 +16,7 @@ from simbattle.user_bots.calls.plain import cell_answered
 from simbattle.user_bots.decorators import is_class
 
 
-class Boards(NamedTuple):
+class KnownBoards(NamedTuple):
     """All that is known of some games after as many shots, with a row for each."""
 
     games: NDArray[np.int64]
@@ -33,7 +33,7 @@ class Boards(NamedTuple):
 class Views:
     """A `View`'s arrays for many games, all after as many shots. Each is made when read."""
 
-    def __init__(self, rules: Rules, boards: Boards) -> None:
+    def __init__(self, rules: Rules, boards: KnownBoards) -> None:
         self.rules, self.width, self.height = rules, rules.width, rules.height
         self.games, self.struck = _frozen(boards.games), _frozen(boards.struck)
         self._boards = boards
@@ -67,7 +67,7 @@ def _frozen(array: NDArray) -> NDArray:
 
 
 class BatchShooter(Protocol):
-    def shoot(self, boards: Boards) -> NDArray[np.int64]:
+    def shoot(self, boards: KnownBoards) -> NDArray[np.int64]:
         """A row and a column for each game."""
 
     def check_chance(self) -> None:
@@ -86,7 +86,7 @@ class BatchedBot:
             seed_globals(0)
             self._bot = self._bot()
 
-    def shoot(self, boards: Boards) -> NDArray[np.int64]:
+    def shoot(self, boards: KnownBoards) -> NDArray[np.int64]:
         shots = boards.fired.shape[1]
         if not (shots and self._untouched):
             self._untouched = globals_fingerprint()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from simbattle.bots.interface import Terms, Traits
-from simbattle.bots.patience import Record
+from simbattle.bots.patience import FailureRecord
 from simbattle.game.cells import Layout
 from simbattle.game.outcomes import Failure
 from simbattle.game.rules import Rules
@@ -25,10 +25,10 @@ class UserBot:
         raise NotImplementedError
 
     def fleets(
-        self, rules: Rules, seed: int, games: range, record: Record | None = None
+        self, rules: Rules, seed: int, games: range, record: FailureRecord | None = None
     ) -> list[Layout | Failure] | None:
         start = partial(self._placer, rules)
-        return placed_fleets(start, self.terms, seed, games, record or Record())
+        return placed_fleets(start, self.terms, seed, games, record or FailureRecord())
 
     def _placer(self, rules: Rules) -> Placer:
         raise NotImplementedError

@@ -15,7 +15,7 @@ from simbattle.errors import BotError
 from simbattle.game.outcomes import Outcome
 from simbattle.jit.kernels import Kernel
 from simbattle.jit.pointers import at_address
-from simbattle.user_bots.calls.batched import BatchShooter, Boards
+from simbattle.user_bots.calls.batched import BatchShooter, KnownBoards
 from simbattle.user_bots.loops.buffer import (
     PAUSE_SECONDS,
     ROW,
@@ -84,9 +84,9 @@ class BatchedLoop:
         buffer.outcomes[rows] = Outcome.UNFINISHED
         self._check_chance(unchecked)
 
-    def _known(self, rows: Rows, shots: int) -> Boards:
+    def _known(self, rows: Rows, shots: int) -> KnownBoards:
         buffer = self._buffer
-        return Boards(
+        return KnownBoards(
             self._numbers[rows],
             buffer.seeds[rows],
             self._marks.take(rows, axis=0),

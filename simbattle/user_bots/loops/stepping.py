@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from time import perf_counter
 
-from simbattle.engine.game import Game
+from simbattle.engine.game import RefereedGame
 from simbattle.engine.tables import tables_for
 from simbattle.errors import InputError
 from simbattle.game.outcomes import Outcome
@@ -14,10 +14,10 @@ from simbattle.user_bots.loops.failures import over_budget, refused
 NextCell = Callable[[], tuple[int, int]]
 
 
-def any_game(buffer: GameBuffer) -> Game:
+def any_game(buffer: GameBuffer) -> RefereedGame:
     """One to be restarted before it is played."""
     tables = tables_for(buffer.rules)
-    return Game(buffer.rules, tables.layout(tables.struct.first_position))
+    return RefereedGame(buffer.rules, tables.layout(tables.struct.first_position))
 
 
 class RowReferee:

@@ -26,14 +26,14 @@ from simbattle.user_bots.processes.serving import (
 )
 
 if TYPE_CHECKING:
-    from simbattle.user_bots.calls.batched import Boards
+    from simbattle.user_bots.calls.batched import KnownBoards
 
 TURN = b"T"
 """Starts the one request that is no pickle, for speed: then come the marks, two bytes that count
 the rest, and a pickle of the last shot and the lengths afloat."""
 
 
-class Child(Server):
+class ApartChild(Server):
     def __init__(self) -> None:
         self._own_path = list(sys.path)
 
@@ -75,7 +75,7 @@ class Child(Server):
     def make_batched(self) -> None:
         self._bot.make()
 
-    def shoot(self, boards: "Boards") -> Any:
+    def shoot(self, boards: "KnownBoards") -> Any:
         return self._bot.shoot(boards).tolist()
 
     def check_chance(self) -> None:
@@ -100,7 +100,7 @@ def _unpickled(news: bytes) -> tuple[Any, tuple[int, ...]]:
 
 
 def main() -> None:
-    (requests, answers), child = private_pipes(), Child()
+    (requests, answers), child = private_pipes(), ApartChild()
     read, peek, cells = requests.read, requests.peek, 0
     # These errors mean that simbattle has finished with the bot, or has gone.
     with suppress(EOFError, BrokenPipeError), telling_of_compiles(answers):

@@ -11,7 +11,7 @@ from simbattle.game.cells import NO_CELL, Layout
 from simbattle.game.layouts import parse_layout
 from simbattle.game.rules import Rules
 from simbattle.game.view import Shot
-from simbattle.user_bots.calls.batched import Boards
+from simbattle.user_bots.calls.batched import KnownBoards
 from simbattle.user_bots.loops.batched import BatchedLoop
 from simbattle.user_bots.loops.buffer import GameBuffer, Loop, Rows, Steps
 from simbattle.user_bots.loops.stepping import NextCell, SteppingLoop
@@ -50,7 +50,7 @@ class ApartLoop:
     def call(self, method: str, *arguments: Any) -> Any:
         return call(self.process, self.limit, method, *arguments)
 
-    def shoot(self, boards: Boards) -> NDArray[np.int64]:
+    def shoot(self, boards: KnownBoards) -> NDArray[np.int64]:
         return np.array(self.call("shoot", boards), np.int64).reshape(len(boards.games), 2)
 
     def check_chance(self) -> None:

@@ -14,7 +14,7 @@ from simbattle.game.view import Shot, last_ship
 from simbattle.user_bots.calls.plain import cell_named
 
 if TYPE_CHECKING:
-    from simbattle.engine.game import Game
+    from simbattle.engine.game import RefereedGame
 
 PROTOCOL_VERSION = 1
 
@@ -24,9 +24,9 @@ _remembered = lru_cache(maxsize=1 << 14)  # `json` would take longer than the ro
 
 
 class Messages:
-    """The lines about a `Game` as it stands."""
+    """The lines about a `RefereedGame` as it stands."""
 
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: "RefereedGame") -> None:
         self._game, rules = game, game.rules
         self._rules = rules.to_dict()
         self._rows = struct.Struct(f"{rules.width}s" * rules.height).unpack

@@ -20,7 +20,7 @@ from simbattle.user_bots.loops.buffer import GameBuffer, Rows
 from simbattle.user_bots.processes.serving import Server, private_pipes, telling_of_compiles
 
 
-class Child(Server):
+class RefereeingChild(Server):
     def __init__(self) -> None:
         self._buffer: Any = None
 
@@ -60,7 +60,7 @@ class Child(Server):
 
 
 def main() -> None:
-    (requests, answers), child = private_pipes(), Child()
+    (requests, answers), child = private_pipes(), RefereeingChild()
     calls: SimpleQueue[Any] = SimpleQueue()
 
     def listen() -> None:

@@ -183,8 +183,8 @@ def test_a_bot_that_always_hangs_is_given_up_on_for_all_its_runs(folder, workers
             assert not playing.try_out(Setup(CLASSIC, bot, seed), range(100))
             batch = joined(list(playing.play(Setup(CLASSIC, bot, seed), 0, 100, True)))
             assert [each.game for each in batch.failures] == list(range(100))
-    assert (folder / "hangs").read_text() == "...."
-    assert batch.failures[0].message.startswith("not played, since it had failed 4 times in a row")
+    assert (folder / "hangs").read_text() == ".."
+    assert batch.failures[0].message.startswith("not played, since it had failed 2 times in a row")
 
 
 def failures_until_cut_off(record, seconds, cause=Cause.TIMEOUT):

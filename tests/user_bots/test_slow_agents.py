@@ -149,15 +149,18 @@ def test_reuse_repeats_only_the_games_that_were_in_play(folder, kind, mishap, mo
     assert 50 < calls.count(0) <= 50 + in_play
 
 
-# It waits for ever in one game, while later ones end. Each game's first call makes a file.
+# It waits for ever in one game, while later ones end. Each game's first call makes a file,
+# between two waits, so that the games before it have been handed over when it is stopped.
 STUCK = """
 import asyncio, os, tempfile, time
 {first}def shoot(view, rng):
     if not view.history:
+        {wait}sleep(0.5)
         tempfile.mkstemp(prefix=f"{{rng.integers(10**9)}}-", dir="begun")
         if len(os.listdir("begun")) >= 3 and os.path.exists("stick"):
             os.remove("stick")
             {wait}sleep(999)
+        {wait}sleep(0.5)
     return view.open.argmax()
 """
 
@@ -173,7 +176,7 @@ def test_ctrl_c_keeps_the_games_that_ended_out_of_turn(cli, folder, first, wait,
     (begun := folder / "begun").mkdir()
     command = f"run bot.py:shoot --games 9 --no-adjust --out g.parquet --bot-timeout 500 {option}"
     process = start(command)
-    wait_until(lambda: len(list(begun.iterdir())) >= 8)
+    wait_until(lambda: len(list(begun.iterdir())) >= 7)
     process.terminate()
     finish(process, status=130)
     cli(command, "--reuse")

@@ -31,5 +31,6 @@ def test_the_table():
     assert list(games.columns) == ["rules", "strategy", "seed", "game", "shots", "turns", "outcome"]
     assert games.iloc[7, :4].tolist() == ["battlesweeper", "hard", 4, 7]
     assert (games.turns == games.shots - 20 + 1).all()
-    assert {games[name].dtype.kind for name in games.columns[2:]} == {"i"}
+    assert {games[name].dtype.kind for name in ["seed", "game", "shots", "turns"]} == {"i"}
+    assert set(games.outcome) == {"finished"}
     assert simulate(games=50).pipe(lambda table: table.turns.equals(table.shots))

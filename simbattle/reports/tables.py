@@ -28,6 +28,10 @@ class Formatted:
     text: str
 
 
+class OnlyInCsv(dict[str, Any]):
+    """A row that people are spared, unless the table has no other."""
+
+
 @dataclass(frozen=True)
 class Table:
     title: str
@@ -90,7 +94,8 @@ class Table:
     def _cells(self) -> list[list[str]]:
         header = list(dict.fromkeys(name for row in self.rows for name in row))
         header = [name for name in header if name not in self.only_in_csv]
-        return [header, *([_shown(row.get(name)) for name in header] for row in self.rows)]
+        rows = [row for row in self.rows if not isinstance(row, OnlyInCsv)] or self.rows
+        return [header, *([_shown(row.get(name)) for name in header] for row in rows)]
 
     def _numeric_columns(self) -> list[bool]:
         return [

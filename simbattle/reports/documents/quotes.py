@@ -77,11 +77,13 @@ class Quote:
         rows = [row for row, record in zip(table.rows, records, strict=True) if self.takes(record)]
         if not rows:
             raise InputError(f"no row of {self.name} has all those values; leave one out.")
+        if self.rows:  # one that is asked for is shown, even if it is `OnlyInCsv`
+            rows = list(map(dict, rows))
         if not self.columns:
             return replace(table, rows=rows)
         headings = {name: key for row in table.rows for key in row for name in _names(row, key)}
         kept = [headings[column] for column in self.columns]
-        rows = [{heading: row.get(heading) for heading in kept} for row in rows]
+        rows = [type(row)({heading: row.get(heading) for heading in kept}) for row in rows]
         return replace(table, rows=rows, only_in_csv=())
 
     def text(self, table: Table) -> str:

@@ -21,7 +21,7 @@ from simbattle.api.options.games import (
     FileName,
     RuleSettings,
 )
-from simbattle.api.result import Charts, Result, written
+from simbattle.api.result import Charts, PicturedResult, Result
 from simbattle.errors import InputError, counted, some_text, whole_number
 from simbattle.exact.counting import Count, count_layouts
 from simbattle.exact.odds import find_odds, fleet_on_board
@@ -67,14 +67,12 @@ class CountResult(Result):
         return [Part("", "", {"count": Table("Layouts", [row], self.text())}, [])]
 
 
-class OddsResult(Result):
+class OddsResult(PicturedResult):
     def __init__(self, position: Position, chart_options: ChartOptions) -> None:
         self.position, self.chart_options = position, chart_options
-        self.path: Path | None = None
-        self.data_path: Path | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return self.position.to_dict() | written(path=self.path, data=self.data_path)
+        return self.position.to_dict() | self._written()
 
     def _parts(self) -> list[Part]:
         return [Part("", "", {"odds": odds_table(self.position)}, [])]
@@ -119,9 +117,9 @@ def odds(
     chart_options, path = chart_options_from(options), out_path(options["out"], "odds.svg")
     chart_options.check_names([rules.name])
     if path:
-        from simbattle.reports.chart_files import picture_file
+        from simbattle.reports.chart_files import picture_files
 
-        picture_file(path).check(options["force"])
+        picture_files(path, chart_options, options["force"])
     with waiting("Working out the odds"):
         found = interruptibly(find_odds, rules, seen, samples, check_seed(options["seed"]))
     result = OddsResult(Position(rules, seen, found), chart_options)
@@ -129,8 +127,8 @@ def odds(
         from simbattle.reports.chart_files import save_chart
 
         chart, sources = odds_chart(result.position), [file] if file else []
-        result.path = path
-        result.data_path = save_chart(chart, path, chart_options, options["force"], sources)
+        saved = save_chart(chart, path, chart_options, options["force"], sources)
+        result.path, result.dark_path, result.data_path = saved
     return result
 
 

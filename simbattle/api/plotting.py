@@ -25,7 +25,7 @@ from simbattle.api.options.declaration import takes_options
 from simbattle.api.options.games import (
     FileName,
 )
-from simbattle.api.result import Charts, Result, written
+from simbattle.api.result import Charts, PicturedResult
 from simbattle.api.running import RunResult, load, played_games
 from simbattle.bots.registry import LEVELS
 from simbattle.bots.strategy import told_apart
@@ -74,16 +74,14 @@ class _Plotted:
         return _Plotted(replace(self.series, summary=summary), self.path)
 
 
-class PlotResult(Result):
+class PlotResult(PicturedResult):
     def __init__(self, plotted: list[_Plotted], kind: str, chart_options: ChartOptions) -> None:
         self._plotted, self._kind, self.chart_options = plotted, kind, chart_options
         self._runs = [each.summary for each in plotted if each.summary]
         self._has_table = len(self._runs) < len(plotted)
-        self.path: Path | None = None
-        self.data_path: Path | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return written(path=self.path, data=self.data_path)
+        return self._written()
 
     def chart(self, name: str) -> Chart:
         kind = CHARTS[name]
@@ -209,8 +207,8 @@ def plot(files: Plottable | Sequence[Plottable], **options: Unpack[PlotOptions])
     names = [[each.series.of, each.series.shots.counts.tolist()] for each in plotted]
     if path := out_path(options["out"], f"{kind}_{digest([names, repr(chart_options.given)])}.svg"):
         paths = [each.path for each in plotted if each.path]
-        result.path = path
-        result.data_path = save_chart(chart, path, chart_options, options["force"], paths)
+        saved = save_chart(chart, path, chart_options, options["force"], paths)
+        result.path, result.dark_path, result.data_path = saved
     return result
 
 

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from simbattle.analysis.recording import Recording, record, recorded
@@ -26,7 +25,7 @@ from simbattle.api.options.games import (
     RuleOptions,
     StrategyLike,
 )
-from simbattle.api.result import Charts, Result, written
+from simbattle.api.result import Charts, PicturedResult
 from simbattle.api.running import RunResult, is_played, played_games
 from simbattle.api.tournaments import TournamentResult
 from simbattle.bots.interface import Strategy
@@ -45,7 +44,7 @@ if TYPE_CHECKING:
 _RANKED = ("best", "median", "worst")
 
 
-class ReplayResult(Result):
+class ReplayResult(PicturedResult):
     """If the bot failed, the game ends there, and `recording.failure` says why.
 
     In a tournament's match, `recording` is the entrant's game, and `sides` has both.
@@ -55,16 +54,15 @@ class ReplayResult(Result):
         self,
         recording: Recording,
         shot: int | None,
-        path: Path | None,
         chart_options: ChartOptions,
         sides: Sequence[Side] = (),
     ) -> None:
-        self.recording, self._shot, self.path = recording, shot, path
+        self.recording, self._shot = recording, shot
         self.chart_options, self.sides = chart_options, sides
 
     def to_dict(self) -> dict[str, Any]:
         match = {"sides": [side.to_dict() for side in self.sides]} if self.sides else {}
-        return self.recording.to_dict() | match | written(path=self.path)
+        return self.recording.to_dict() | match | self._written()
 
     def moves(self) -> "pd.DataFrame":
         """A row for each shot, with what the bot was told."""
@@ -113,21 +111,23 @@ def replay(
         real_number("`delay`", options["delay"], 0, 60),
         chart_options_from(options),
     )
-    path, picture = out_path(options["out"], "game.svg"), None
-    if path:
-        from simbattle.reports.chart_files import picture_file
+    files = {}
+    if path := out_path(options["out"], "game.svg"):
+        from simbattle.reports.chart_files import picture_files
 
-        picture = picture_file(path, (*FORMATS, "gif"))
-        picture.check(options["force"])
+        files = picture_files(path, chart_options, options["force"], (*FORMATS, "gif"))
     sides, shot = match_from(file, options) if is_match(file, options) else [], options["shot"]
     recording = sides[0].recording if sides else _recording(file, options)
     if shot is not None:
         shot = whole_number("`shot`", shot, 0, recording.shots)
-    if picture:
+    result = ReplayResult(recording, shot, chart_options, sides)
+    if files:
         from simbattle.reports.subjects import pictures
 
-        pictures.save(recording, picture, shot, chart_options, delay)
-    return ReplayResult(recording, shot, path, chart_options, sides)
+        result.path, result.dark_path, _ = pictures.save(
+            recording, files, shot, chart_options, delay
+        )
+    return result
 
 
 def _recording(file: object, options: Options) -> Recording:

@@ -102,6 +102,18 @@ class Result:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(blocks)}</div>'
 
 
+class PicturedResult(Result):
+    """One that `out` saves as a single chart."""
+
+    path: Path | None = None
+    dark_path: Path | None = None
+    """The second file of the theme `both`."""
+    data_path: Path | None = None
+
+    def _written(self) -> dict[str, str]:
+        return written(path=self.path, dark=self.dark_path, data=self.data_path)
+
+
 def written(**paths: Path | None) -> dict[str, str]:
     """The JSON for the files that were written."""
     return {key: str(path) for key, path in paths.items() if path}

@@ -18,7 +18,7 @@ from simbattle.errors import PARAMETER
 
 if TYPE_CHECKING:
     from simbattle.api.experiments import ReportResult
-    from simbattle.api.result import Result
+    from simbattle.api.result import PicturedResult, Result
 
 Options = TypeVar("Options", bound=Mapping[str, Any])
 _log = logging.getLogger("simbattle")
@@ -48,6 +48,12 @@ class Printer:
 
     def say(self, message: str) -> None:
         _log.info("%s", message)
+
+    def say_companions(self, result: "PicturedResult") -> None:
+        """The files that were written beside a chart."""
+        for what, path in (("In the dark theme", result.dark_path), ("Its data", result.data_path)):
+            if path:
+                self.say(f"{what}: {path}")
 
 
 @dataclass

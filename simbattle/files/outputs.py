@@ -24,6 +24,7 @@ class Origin(Enum):
     DAMAGED = "is damaged"
     UNREADABLE = "exists, and is damaged or not simbattle's"
     IRREPLACEABLE = "holds games that simbattle can't play again"
+    OTHER_CHART = "is a chart of its own, and not this one in the dark theme"
     FOREIGN = "exists, and simbattle didn't write it"
 
     @property

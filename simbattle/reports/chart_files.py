@@ -2,40 +2,71 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from simbattle.files import content_hash
+from simbattle.files.names import fitting_name
 from simbattle.files.outputs import Origin, Output, SealedOutput
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.figures import render
-from simbattle.reports.charts.options import FORMATS, ChartOptions, chart_format
+from simbattle.reports.charts.options import DARK_ENDING, FORMATS, ChartOptions, chart_format
+from simbattle.reports.images import ChartPaths
 from simbattle.reports.tables import Table
 from simbattle.runs import migrate
 
+_FINGERPRINT = re.compile(rb"data-[0-9a-f]{16}")
 _log = logging.getLogger(__name__)
 
 
-def picture_file(path: Path, formats: tuple[str, ...] = FORMATS) -> SealedOutput:
+class _DarkTwin(SealedOutput):
+    """Nobody named this file, so it mustn't replace a chart that was given that name."""
+
+    def _origin_of(self, found: bytes) -> Origin:
+        origin = super()._origin_of(found)
+        is_named = origin is Origin.OURS and _FINGERPRINT.search(found)
+        return Origin.OTHER_CHART if is_named else origin
+
+
+def picture_files(
+    path: Path, chart_options: ChartOptions, force: bool, formats: tuple[str, ...] = FORMATS
+) -> dict[str, SealedOutput]:
+    """By theme. Those that couldn't or mustn't be written are refused here."""
     chart_format(path, formats)
-    return SealedOutput(path, partial(migrate.is_unsealed_picture, path))
+    dark = path.with_name(fitting_name(path.stem, DARK_ENDING + path.suffix))
+    both = (
+        SealedOutput(path, partial(migrate.is_unsealed_picture, path)),
+        _DarkTwin(dark, partial(migrate.is_unsealed_picture, dark)),
+    )
+    files = dict(zip(chart_options.themes, both, strict=False))
+    for file in files.values():
+        file.check(force)
+    return files
 
 
 def save_chart(
     chart: Chart, path: Path, chart_options: ChartOptions, force: bool, sources: Iterable[Path] = ()
-) -> Path | None:
-    """Gives the path of the data, unless someone else's file is in its way."""
-    picture = picture_file(path)
-    picture.check(force)
+) -> ChartPaths:
+    pictures = picture_files(path, chart_options, force)
     content, beside = (
         Table("", chart.data()).csv().encode(errors="replace"),
         path.with_suffix(".csv"),
     )
     if os.path.exists(beside) and any(each.exists() and beside.samefile(each) for each in sources):  # noqa: PTH110
         beside = path.with_suffix(".data.csv")
-    drawn = render(chart, chart_format(path), chart_options, keyword=_fingerprint(content))
+    drawn = {
+        file: render(
+            chart,
+            chart_format(path),
+            replace(chart_options, theme=theme),
+            keyword=_fingerprint(content) if file.path == path else "",
+        )
+        for theme, file in pictures.items()
+    }
     data = Output(beside, partial(_origin_of_data, content, path))
     is_refused = data.origin().needs_force and not force
     if is_refused:
@@ -46,8 +77,10 @@ def save_chart(
         )
     else:
         data.write(content)  # first, while the old chart still vouches for the old data
-    picture.write(drawn)
-    return None if is_refused else beside
+    for file, picture in drawn.items():
+        file.write(picture)
+    paths = ChartPaths(*(file.path for file in drawn))
+    return paths._replace(data_path=None if is_refused else beside)
 
 
 def _fingerprint(content: bytes) -> str:

@@ -12,6 +12,7 @@ from simbattle.files import slug
 from simbattle.reports.chart_sets import as_a_set, of_claims, section_charts
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.options import ChartOptions
+from simbattle.reports.images import Images
 from simbattle.reports.kinds.registry import KINDS, TABLES
 from simbattle.reports.subjects import claims
 from simbattle.reports.tables import Table, markdown_text
@@ -68,7 +69,7 @@ class Report:
     def charts(self) -> dict[str, Chart]:
         return {name: chart for charts in self._charts_by_part for name, chart in charts.items()}
 
-    def markdown(self, chart_format: str) -> str:
+    def markdown(self, images: Images) -> str:
         experiment = self.findings.experiment
         blocks = [
             REPORT_MARK,
@@ -83,7 +84,7 @@ class Report:
             ]
             blocks += [table.markdown().strip() for table in part.tables.values()]
             blocks += map(markdown_text, part.remarks)
-            blocks += [image(chart, f"{name}.{chart_format}") for name, chart in charts.items()]
+            blocks += [images.markdown(name, chart) for name, chart in charts.items()]
         if sources := dict.fromkeys(filter(None, map(_source, experiment.claims))):
             blocks += ["## Sources", "\n".join(f"- {source}" for source in sources)]
         return "\n\n".join(filter(None, blocks)) + "\n"
@@ -104,11 +105,6 @@ class Report:
                     name = f"{stem}-{copy}"
                 parts[-1][name] = item
         return parts
-
-
-def image(chart: Chart, address: str) -> str:
-    link = f"[{markdown_text(chart.alt_text)}]({address})"
-    return link if address.endswith(".pdf") else f"!{link}"  # Markdown shows no PDF as an image
 
 
 def name_stems(experiment: Experiment) -> list[str]:

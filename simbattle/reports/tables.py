@@ -119,6 +119,11 @@ def plain_text(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
+def html_text(text: str) -> str:
+    """Text that HTML shows as it is, in an element or between double quotation marks."""
+    return html.escape(plain_text(text), quote=False).replace('"', "&quot;")
+
+
 def markdown_text(text: str) -> str:
     """Text that Markdown shows as it is."""
     escaped = re.sub(r"([\\`*\[\]<>|$~&]|(?<!\w)_|_(?!\w))", r"\\\1", plain_text(text))

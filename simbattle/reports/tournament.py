@@ -13,7 +13,8 @@ from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.cross_table import CrossTable
 from simbattle.reports.charts.intervals import IntervalRow, Intervals
 from simbattle.reports.charts.options import Name
-from simbattle.reports.report import REPORT_MARK, Part, image
+from simbattle.reports.images import Images
+from simbattle.reports.report import REPORT_MARK, Part
 from simbattle.reports.tables import Formatted, Table, markdown_text, plain_text
 from simbattle.reports.wording.commands import match_command
 from simbattle.stats import Estimate
@@ -169,14 +170,14 @@ class TournamentReport:
         about = f"{self._about}. The bars are 95% intervals."
         return Intervals(title, about, rows, "score", "score, in per cent")
 
-    def markdown(self, chart_format: str) -> str:
+    def markdown(self, images: Images) -> str:
         blocks = [
             REPORT_MARK,
             f"# Tournament under {markdown_text(self.tournament.rules.name)}",
             markdown_text(self._lead()),
             self.tables["standings"].markdown().strip(),
             *map(markdown_text, self._remarks()),
-            *(image(chart, f"{name}.{chart_format}") for name, chart in self.charts.items()),
+            *(images.markdown(name, chart) for name, chart in self.charts.items()),
         ]
         if self.tournament.forfeits:
             blocks.append("## Failures")

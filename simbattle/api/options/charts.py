@@ -11,7 +11,15 @@ from simbattle.reports.charts.options import ByName, Limits, Lines
 class PictureOptions(TypedDict, total=False):
     """For any picture."""
 
-    theme: Annotated[str | None, Option(CHARTS, "KIND", "light or dark.", default_text="light")]
+    theme: Annotated[
+        str | None,
+        Option(
+            CHARTS,
+            "KIND",
+            "light, dark, or both, which also writes NAME-dark.svg for readers in dark mode.",
+            default_text="light",
+        ),
+    ]
     size: Annotated[
         str | Sequence[float] | None, Option(CHARTS, "WxH", "The picture in inches, such as 8x4.5.")
     ]

@@ -46,4 +46,5 @@ def odds(
     else:
         print_odds(result.position)
     if result.path:
-        printer.say(f"Chart: {result.path}\nIts data: {result.data_path}")
+        printer.say(f"Chart: {result.path}")
+    printer.say_companions(result)

@@ -35,5 +35,4 @@ def plot(
     options["out"] = options["out"] or True
     result = simbattle.plot(files, **options)
     printer.print(result.to_dict() if printer.json else f"Chart: {result.path}")
-    if result.data_path:
-        printer.say(f"Its data: {result.data_path}")
+    printer.say_companions(result)

@@ -59,5 +59,6 @@ def replay(
                 printer.print("")
         for line in result.verdict:
             printer.print(line)
+    printer.say_companions(result)
     if recording.failure and not result.sides:
         raise recording.failure

@@ -20,6 +20,8 @@ from simbattle.files import as_path
 
 FORMATS = ("svg", "png", "pdf")
 THEME_NAMES = ("light", "dark")
+DARK_ENDING = "-dark"
+"""What the theme `both` adds to a name for its second file."""
 _FARTHEST = 1e12
 
 Limits = str | Sequence[float | None] | None
@@ -76,8 +78,14 @@ class ChartOptions:
         return {name: value for name, value in vars(self).items() if value is not None}
 
     @property
+    def themes(self) -> tuple[str, ...]:
+        """A file is drawn in each."""
+        return THEME_NAMES if self.theme == "both" else (self.theme or THEME_NAMES[0],)
+
+    @property
     def theme_name(self) -> str:
-        return self.theme or THEME_NAMES[0]
+        """That of a single figure."""
+        return self.themes[0]
 
     @property
     def suffix(self) -> str:
@@ -210,7 +218,7 @@ def _style(name: str, value: Any) -> str:
 
 
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
-    "theme": lambda _name, value: known_name("theme", value, THEME_NAMES),
+    "theme": lambda _name, value: known_name("theme", value, (*THEME_NAMES, "both")),
     "chart_format": lambda _name, value: known_name("chart format", value, FORMATS),
     "size": _size,
     "dpi": lambda name, value: whole_number(name, value, 30, 1200),

@@ -6,16 +6,17 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import quote as percent_encoded
 
 from simbattle.analysis.experiment import Experiment
 from simbattle.errors import InputError, located, unknown_name
 from simbattle.files import content_hash, write_bytes
 from simbattle.files.names import real_path
 from simbattle.files.outputs import Origin, keep_unless_ours
+from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.documents.markers import Document, Place, unwrapped
 from simbattle.reports.documents.quotes import Quote
-from simbattle.reports.report import Report, image, name_stems
+from simbattle.reports.images import Images
+from simbattle.reports.report import Report, name_stems
 
 Written = Mapping[str, Collection[str]]
 """By document, the hashes of what simbattle wrote in its places."""
@@ -105,13 +106,14 @@ class Documents:
                         "or add `force=True` to set a copy of the document aside.",
                     )
 
-    def filled(self, report: Report, folder: Path, suffix: str) -> Iterator[FilledDocument]:
+    def filled(self, report: Report, folder: Path, look: ChartOptions) -> Iterator[FilledDocument]:
         for name, path in self.paths.items():
             document, fillings = Document(path), {}
             link = _link(path, folder)
+            images = Images(look, report.charts, link)
             for place, quote in self.quotes(document).items():
                 with located(f"{path}, line {place.line}"):
-                    text, source = _shown(quote, report, link, suffix)
+                    text, source = _shown(quote, report, images)
                 is_table = source.endswith(".csv") and not quote.is_figure
                 is_block = is_table or (not quote.is_figure and place.starts_its_line)
                 fillings[place] = Filling(quote, document.fitted(place, text, is_block), source)
@@ -172,7 +174,7 @@ def _link(document: Path, folder: Path) -> Path:
     return Path(os.path.relpath(real_path(folder.parent) / folder.name, home))
 
 
-def _shown(quote: Quote, report: Report, link: Path, suffix: str) -> tuple[str, str]:
+def _shown(quote: Quote, report: Report, images: Images) -> tuple[str, str]:
     """The Markdown, and the file that it is of. A table comes before a chart of its name."""
     if quote.name in report.tables and not quote.wants_chart:
         return quote.text(report.tables[quote.name]), f"{quote.name}.csv"
@@ -182,5 +184,5 @@ def _shown(quote: Quote, report: Report, link: Path, suffix: str) -> tuple[str, 
         known = {} if quote.wants_chart else report.tables
         kind = "chart" if quote.wants_chart else "table or chart"
         raise unknown_name(kind, quote.name, {**known, **report.charts})
-    name = f"{quote.name}.{suffix}"
-    return image(report.charts[quote.name], percent_encoded((link / name).as_posix())), name
+    first, *_ = images.files(quote.name).values()
+    return images.markdown(quote.name, report.charts[quote.name]), first

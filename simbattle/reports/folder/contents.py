@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.options import FORMATS, ChartOptions
 from simbattle.reports.documents.filling import Documents, FilledDocument
 from simbattle.reports.folder.manifest import MANIFEST, Manifest, looks_like_ours, read_manifest
+from simbattle.reports.images import Images
 from simbattle.reports.report import Report, planned_names
 from simbattle.reports.tables import Table
 
@@ -33,7 +34,7 @@ class Contents(Protocol):
     @property
     def charts(self) -> Mapping[str, Chart]: ...
 
-    def markdown(self, chart_format: str) -> str: ...
+    def markdown(self, images: Images) -> str: ...
 
 
 class File(NamedTuple):
@@ -61,7 +62,7 @@ class Folder:
         self.documents.check_places(manifest.documents if manifest else {}, self.path, force)
         self.check_files(*planned_names(experiment), force)
 
-    def check_files(self, tables: Collection[str], charts: Iterable[str], force: bool) -> None:
+    def check_files(self, tables: Collection[str], charts: Collection[str], force: bool) -> None:
         """The same, for a report with these tables and charts."""
         manifest = read_manifest(self.path)
         check_writable(self.path / REPORT)
@@ -73,7 +74,9 @@ class Folder:
                 ending,
             )
         names = [REPORT, MANIFEST, *(f"{name}.csv" for name in tables)]
-        names += [file for name in charts for file in self._chart_files(name, tables)]
+        images = Images(self.chart_options, charts)
+        for name in charts:
+            names += [*images.files(name).values(), _figures_file(name, tables)]
         for name in names:
             self._output(name, manifest).check(force)
 
@@ -139,29 +142,25 @@ class Folder:
         return found if found and content_hash(name, found) == entry.get("hash") else None
 
     def filled_documents(self, report: Report) -> list[FilledDocument]:
-        return list(self.documents.filled(report, self.path, self.chart_options.suffix))
+        return list(self.documents.filled(report, self.path, self.chart_options))
 
     def files(self, report: Contents) -> dict[str, File]:
         def text(make: Callable[[], str], figures: str = "") -> File:
             return File(lambda: make().encode(errors="replace"), figures)
 
-        files = {REPORT: text(partial(report.markdown, self.chart_options.suffix))}
+        images = Images(self.chart_options, report.charts)
+        files = {REPORT: text(partial(report.markdown, images))}
         for name, table in report.tables.items():
             files[f"{name}.csv"] = text(table.csv, f"{name}.csv")
         for name, chart in report.charts.items():
-            picture, figures = self._chart_files(name, report.tables)
-            recipe, has_style = (
-                chart.recipe(self.chart_options),
-                bool(chart.options.style or self.chart_options.style),
-            )
-            files[picture] = File(partial(self._draw, chart), figures, recipe, has_style)
+            figures = _figures_file(name, report.tables)
+            has_style = bool(chart.options.style or self.chart_options.style)
+            for theme, picture in images.files(name).items():
+                themed = chart.with_options(ChartOptions(theme=theme))
+                recipe = themed.recipe(self.chart_options)
+                files[picture] = File(partial(self._draw, themed), figures, recipe, has_style)
             files[figures] = text(Table("", chart.data()).csv, figures)
         return files
-
-    def _chart_files(self, name: str, tables: Collection[str]) -> tuple[str, str]:
-        """The names of its picture and of its figures."""
-        figures = f"{name}.chart.csv" if name in tables else f"{name}.csv"
-        return f"{name}.{self.chart_options.suffix}", figures
 
     def _draw(self, chart: Chart) -> bytes:
         from simbattle.reports.charts.figures import render
@@ -184,6 +183,10 @@ class Folder:
             return (self.path / name).read_bytes()
         except OSError:
             return None
+
+
+def _figures_file(chart: str, tables: Collection[str]) -> str:
+    return f"{chart}.chart.csv" if chart in tables else f"{chart}.csv"
 
 
 def _entry(name: str, file: File, content: bytes) -> dict[str, str]:

@@ -8,6 +8,7 @@ from simbattle.game.cells import NO_CELL
 from simbattle.reports.charts.figures import render
 from simbattle.reports.charts.game import BoardInPlay, animation
 from simbattle.reports.charts.options import ChartOptions, Name, chart_format
+from simbattle.reports.images import ChartPaths
 from simbattle.reports.wording.narration import describe
 
 
@@ -37,14 +38,17 @@ def picture(recording: Recording, shot: int | None) -> BoardInPlay:
 
 def save(
     recording: Recording,
-    file: SealedOutput,
+    files: dict[str, SealedOutput],
     shot: int | None,
     chart_options: ChartOptions,
     delay: float,
-) -> None:
+) -> ChartPaths:
     chart_options.check_names([recording.run.label, recording.run.rules_name])
-    if file.path.suffix.lower() == ".gif":
-        shots = range((recording.shots if shot is None else shot) + 1)
-        file.write(animation([picture(recording, n) for n in shots], chart_options, delay))
-    else:
-        file.write(render(picture(recording, shot), chart_format(file.path), chart_options))
+    for theme, file in files.items():
+        look = replace(chart_options, theme=theme)
+        if file.path.suffix.lower() == ".gif":
+            shots = range((recording.shots if shot is None else shot) + 1)
+            file.write(animation([picture(recording, n) for n in shots], look, delay))
+        else:
+            file.write(render(picture(recording, shot), chart_format(file.path), look))
+    return ChartPaths(*(file.path for file in files.values()))

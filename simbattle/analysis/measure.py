@@ -1,5 +1,6 @@
 """A mean of shots, or of their differences, and the one figure that stands for it."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -63,6 +64,11 @@ class Measure:
     def adjusted(self) -> Evidence | None:
         fit = self.without_luck()
         return fit and replace(self.plain, mean=fit.mean, sd=fit.sd)
+
+    @property
+    def is_luck_out(self) -> bool:
+        """Where taking it out wouldn't help, `adjusted` is only the plain figure again."""
+        return self.adjusted is not None and not math.isclose(self.adjusted.sd, self.plain.sd)
 
     @property
     def evidence(self) -> Evidence:

@@ -101,7 +101,7 @@ class Summary(Measure):
         if self.run.setup.fleets:
             return "Listed fleets give no exact chance for a ship's position."
         if self.run.games < luck.FEWEST_GAMES:
-            return f"It takes {luck.FEWEST_GAMES} games or more."
+            return f"That takes {luck.FEWEST_GAMES} games or more."
         if self.run.games > MOST_ADJUSTED_UNASKED and not self.asked.adjust:
             return f"Past {MOST_ADJUSTED_UNASKED:,} games that takes long, so it must be asked for."
         if not self.games.has_logs:

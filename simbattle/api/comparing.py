@@ -49,7 +49,7 @@ if TYPE_CHECKING:
 Entry = Union[StrategyLike, FileName, RunResult, "pd.DataFrame"]
 
 _TABLES = ("ranking", "differences", "matches")
-_CHARTS = ("distribution", "finished", "differences", "matches")
+_CHARTS = ("means", "distribution", "finished", "differences", "matches")
 
 
 class CompareResult(ReportResult):
@@ -64,7 +64,7 @@ class CompareResult(ReportResult):
         return {summary.label: RunResult(summary) for summary in self.findings.sections[0].runs}
 
     def text(self, format: str = "text") -> str:
-        """As text it is brief; the other formats and the report have every table in full."""
+        """As text it is brief; the other formats and the report have every table."""
         if table_format(format) != "text":
             return super().text(format)
         [part], [section] = self._parts(), self.findings.sections

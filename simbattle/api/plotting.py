@@ -38,10 +38,11 @@ from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.figures import render
 from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.kinds import ranking
+from simbattle.reports.kinds.columns import figures_table
 from simbattle.reports.kinds.registry import CHARTS
 from simbattle.reports.kinds.series import Series
 from simbattle.reports.report import Part
-from simbattle.reports.tables import Formatted, Table
+from simbattle.reports.tables import Formatted
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run
 from simbattle.runs.storage.metadata import SETTINGS_KEY
@@ -151,10 +152,10 @@ class PlotResult(PicturedResult):
             return [Part("", "", {"ranking": ranking.table(self._findings)}, [])]
         all_series = sorted((each.series for each in self._plotted), key=lambda t: t.mean.value)
         rows = [
-            t.of | {"games": t.shots.games, "mean": Formatted(t.mean, t.mean_text)}
+            t.of | {"mean": Formatted(t.mean, t.mean_text), "games": t.shots.games}
             for t in all_series
         ]
-        return [Part("", "", {"ranking": Table("Shots to sink the fleet", rows)}, [])]
+        return [Part("", "", {"ranking": figures_table("Shots to sink the fleet", rows)}, [])]
 
     def _charts(self) -> Charts:
         return {kind: partial(self.chart, kind) for kind in (self._kind, *CHARTS)}

@@ -41,6 +41,7 @@ class BuiltIn:
             perfect=definition.perfect,
             at_random=self == BuiltIn("random"),
             ignored=frozenset(plays_as.ignores(options)),
+            description=definition.description(dict(self.changes)),
         )
 
     @property

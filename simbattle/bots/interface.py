@@ -77,6 +77,8 @@ class Traits:
     at_random: bool = False
     """Every open cell is as likely as any other to get its shot."""
     ignored: frozenset[str] = frozenset()
+    description: tuple[str, ...] = ()
+    """Sentences on how it plays: one for the bot, then one for each option that is changed."""
 
     def ignores(self, rules: Rules) -> list[str]:
         """What these rules tell that it is known not to read, in plain phrases.

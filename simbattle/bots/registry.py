@@ -4,7 +4,7 @@ A bot named `x` is the module `simbattle.bots.x`, which declares an `engine.play
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from simbattle.errors import InputError
@@ -66,6 +66,7 @@ _USUAL_BENCH_PRESET = "sea-battle-touching"
 class Definition:
     name: str
     summary: str
+    """What it does, to follow its name in a sentence."""
     options: tuple[BotOption, ...] = ()
     ignores: Callable[[dict[str, OptionValue]], set[str]] = lambda options: set()
     """What its code never reads, given its options."""
@@ -74,6 +75,14 @@ class Definition:
     slow: bool = False
     perfect: bool = False
     bench_preset: str = _USUAL_BENCH_PRESET
+
+    def description(self, changed: Container[str]) -> tuple[str, ...]:
+        options = (
+            f"Its option {each.name} is usually {str(each.default).lower()}: {each.meaning}."
+            for each in self.options
+            if each.name in changed
+        )
+        return f"{self.name} {self.summary}.", *options
 
 
 def _ignored_by_random(options: dict[str, OptionValue]) -> set[str]:
@@ -96,7 +105,7 @@ def _check_optimal(_options: dict[str, OptionValue], rules: Rules) -> None:
 
 
 ATTENTION = BotOption(
-    "attention", 1.0, "the chance that it thinks on a shot, or else fires as hunt"
+    "attention", 1.0, "the chance that it thinks on a shot, or else fires as hunt would"
 )
 _CHECKERBOARD = BotOption("checkerboard", False, "search on every other cell")
 _WEIGHT = BotOption("weight", 50, "how much each hit multiplies a position's worth", 1, 1000)
@@ -118,41 +127,45 @@ _EXPERT_OPTIONS = (
 
 _DEFINITIONS = (
     Definition(
-        "random", "any open cell", (_SKIP_DIAGONALS, _MEMORY), _ignored_by_random, _check_random
+        "random",
+        "fires at random, at any cell that is still open",
+        (_SKIP_DIAGONALS, _MEMORY),
+        _ignored_by_random,
+        _check_random,
     ),
     Definition(
         "stack",
-        "every neighbour of every hit, ignoring sinkings",
+        "fires at random until it hits, then at every neighbour of every hit",
         (_CHECKERBOARD,),
         ignores=lambda options: {SINKINGS, NAMES, NUMBERS},
     ),
     Definition(
         "hunt",
-        "extends lines of hits, else fires beside a hit, else anywhere",
+        "fires at random until it hits, then beside the hit and along its line",
         ignores=lambda options: {NAMES, NUMBERS},
     ),
     Definition(
         "parity",
-        "hunt, searching on a lattice that no ship can avoid",
+        "searches on a lattice that no ship can avoid, then follows up each hit",
         (_CHECKERBOARD,),
         ignores=lambda options: {NAMES, NUMBERS},
     ),
     Definition(
         "density",
-        "the cell that most ship positions cover",
+        "fires at the cell that the most possible ship positions cover",
         (_WEIGHT, ATTENTION),
         ignores=lambda options: {NUMBERS},
     ),
     Definition(
         "reader",
-        "reads the numbers, with density for the rest",
+        "deduces what it can from the numbers, then counts ship positions",
         _READER_OPTIONS,
         ignores=lambda options: set() if options["fit"] else {NAMES},
         bench_preset="battlesweeper",
     ),
     Definition(
         "expert",
-        "the odds over whole fleets, with an eye to later shots",
+        "works out the odds over whole fleets, with an eye to later shots",
         _EXPERT_OPTIONS,
         slow=True,
     ),
@@ -163,7 +176,7 @@ _DEFINITIONS = (
     ),
     Definition(
         "optimal",
-        "perfect play, on boards of up to 25 cells",
+        "plays perfectly, on boards of up to 25 cells",
         check=_check_optimal,
         slow=True,
         perfect=True,

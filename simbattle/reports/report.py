@@ -52,7 +52,8 @@ class Report:
         for findings, own in zip(self.findings.sections, tables, strict=True):
             section, remarks = findings.section, headlines.remarks(findings)
             answer = headlines.of_comparison(findings.comparisons[0]) if section.leads else ""
-            lead = f"{answer} {about_bots(section.runs)}".strip()
+            bots = about_bots(section.runs) if own or remarks else ""
+            lead = f"{answer} {bots}".strip()
             parts.append(Part(section.title, section.description, own, remarks, lead))
         return parts
 

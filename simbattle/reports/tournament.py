@@ -14,8 +14,10 @@ from simbattle.reports.charts.cross_table import CrossTable
 from simbattle.reports.charts.intervals import IntervalRow, Intervals
 from simbattle.reports.charts.options import Name
 from simbattle.reports.images import Images
+from simbattle.reports.kinds.columns import empty_columns
 from simbattle.reports.report import REPORT_MARK, Part
 from simbattle.reports.tables import Formatted, Table, markdown_text, plain_text
+from simbattle.reports.wording.captions import with_interval_note
 from simbattle.reports.wording.commands import match_command
 from simbattle.stats import Estimate
 
@@ -103,16 +105,34 @@ class TournamentReport:
         ]
         counts = ("forfeited", "unfinished", "others failed")
         empty = [name for name in counts if not any(row[name] for row in rows)]
+        spared = [*empty, *empty_columns(rows)]
         note = (
-            "Score: per cent of matches won, a draw counting half. Attack: the shots that it "
-            "needs. Defence: those that others need on its fleets. Extra: how many more that is "
-            "than they usually need. Intervals are 95%."
+            "The score is the per cent of matches won, a draw counting half. Attack is the shots "
+            "that an entrant needs."
         )
+        if self._all_hide_alike:
+            spared += ["defence", "extra"]
+        else:
+            note += (
+                " Defence is the shots that others need on its fleets, and extra is how many more "
+                "that is than they usually need."
+            )
         if len(empty) < len(counts):
             fewest, most = self.tournament.matches.shot_range
-            note += f" A failed game counts as {most} shots, and a failed fleet as {fewest}."
+            note += f" A failed game counts as {most} shots"
+            note += f", and a failed fleet as {fewest}." if self._any_unplaced else "."
         title = f"Standings ({self.tournament.rules.name}, {self._about})"
-        return Table(title, rows, note).without(*empty)
+        return with_interval_note(Table(title, rows, note).without(*spared))
+
+    @property
+    def _any_unplaced(self) -> bool:
+        return any(self.tournament.unplaced.values())
+
+    @property
+    def _all_hide_alike(self) -> bool:
+        """Then an entrant's defence would only tell how good its opponents are."""
+        fleets = {games.run.setup.fleets for games in self.tournament.played.values()}
+        return len(fleets) == 1 and not self._any_unplaced
 
     def _pairs_table(self) -> Table:
         rows = [
@@ -123,7 +143,7 @@ class TournamentReport:
             }
             for a, b in permutations((each.entrant for each in self._standings), 2)
         ]
-        return Table("Each entrant's score against each other", rows, "With 95% intervals.")
+        return with_interval_note(Table("Each entrant's score against each other", rows))
 
     def _failures_table(self) -> Table:
         rows = [

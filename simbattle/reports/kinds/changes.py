@@ -1,21 +1,15 @@
 """Each strategy against itself under other rules."""
 
+from simbattle.analysis.comparison import Difference
 from simbattle.analysis.experiment import Section, SectionFindings
 from simbattle.game.rules import RULE_OPTIONS
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.options import Name
-from simbattle.reports.kinds.columns import (
-    beside_headline,
-    section_table,
-    signed,
-)
+from simbattle.reports.kinds.columns import beside_headline, section_table, signed
 from simbattle.reports.kinds.kind import Kind
-from simbattle.reports.kinds.pairs import finding, pair_chart, pair_row
+from simbattle.reports.kinds.pairs import pair_chart, pair_row, undecided
 from simbattle.reports.tables import Table
 from simbattle.reports.wording import failures
-from simbattle.reports.wording.captions import (
-    FAMILY_NOTE,
-)
 from simbattle.reports.wording.titles import under
 from simbattle.runs.setup import Run
 
@@ -28,13 +22,19 @@ def table(findings: SectionFindings) -> Table:
             "mean": pair.a.headline,
             "against": pair.b.run.rules_name,
             "change": signed(pair.headline),
-            "finding": finding(pair, "fewer shots", "more shots"),
+            "finding": _finding(pair),
         }
         | beside_headline(pair)
         for pair in findings.changes
     ]
-    note = FAMILY_NOTE + failures.note(findings.runs)
-    return section_table("What the rules change, in shots", findings, rows, note)
+    note = failures.note(findings.runs)
+    return section_table("What the rules change, in shots", findings, rows, note, len(rows))
+
+
+def _finding(pair: Difference) -> str:
+    if pair.better:
+        return "fewer shots" if pair.better is pair.a else "more shots"
+    return undecided(pair)
 
 
 def chart(findings: SectionFindings) -> Chart:
@@ -46,7 +46,7 @@ def chart(findings: SectionFindings) -> Chart:
         changed |= dict.fromkeys(_what_differs(now, before))
     title = f"What changing {' and '.join(changed)} does to mean shots"
     presets = under(summary.run.rules.preset for summary in findings.runs)
-    return pair_chart((title, presets), findings, rows, "change in mean shots")
+    return pair_chart((title, presets), findings, rows, "change in mean shots", len(rows))
 
 
 def _what_differs(one: Run, other: Run) -> list[str]:

@@ -8,13 +8,13 @@ from simbattle.analysis.measure import Measure
 from simbattle.analysis.summary import Summary
 from simbattle.reports.tables import Formatted, Table
 from simbattle.reports.wording import failures
-from simbattle.reports.wording.captions import caption
+from simbattle.reports.wording.captions import caption, with_interval_note
 from simbattle.reports.wording.headlines import worth
 from simbattle.stats import Estimate
 
 _NOTES = {
-    "plain": "Where a plain figure stands beside it, the main one has the luck taken out.",
-    "these fleets": "These fleets: the interval for just the listed ones.",
+    "plain": "Where a row has a plain figure, its main figure has the luck taken out.",
+    "these fleets": "Under 'these fleets', the interval holds for the listed fleets alone.",
     "unfinished": failures.AS_THE_MOST,
     "forfeited": failures.AS_THE_MOST,
 }
@@ -31,32 +31,54 @@ def beside_headline(of: Measure) -> dict[str, Any]:
 
     counts = failures.counts(of.games.tally) if isinstance(of, Summary) else {}
     if of.adjusted:
-        return counts | {
+        cells = {
             "adjusted": of.headline,
             "games' worth": None if isinstance(of, Unpaired) else worth(of),
             "plain": shown(of.plain_estimate),
         }
+        return counts | (cells if of.is_luck_out else {k: _blank(v) for k, v in cells.items()})
     return counts | ({"these fleets": shown(of.on_these_fleets)} if of.repeats_fleets else {})
 
 
-def figures_table(title: str, rows: list[dict[str, Any]], note: str) -> Table:
+def _blank(cell: Any) -> Formatted:
+    return Formatted(cell.value if isinstance(cell, Formatted) else cell, "")
+
+
+def empty_columns(rows: list[dict[str, Any]]) -> set[str]:
+    """Those in which a reader would see nothing."""
+    cells = [(name, getattr(cell, "text", cell)) for row in rows for name, cell in row.items()]
+    return {name for name, _ in cells} - {name for name, cell in cells if cell not in (None, "")}
+
+
+def figures_table(
+    title: str, rows: list[dict[str, Any]], note: str = "", comparisons: int = 1
+) -> Table:
     """`adjusted` repeats the headline, so it is only for programs and markers that ask for it."""
-    columns = {column for row in rows for column in row}
+    empty = empty_columns(rows)
+    columns = {column for row in rows for column in row} - empty
     notes = dict.fromkeys(text for column, text in _NOTES.items() if column in columns)
-    rows = [row | {name: row.get(name, 0) for name in _COUNTS if name in columns} for row in rows]
-    return Table(title, rows, " ".join([note, *notes]).strip()).without("adjusted")
+    counts = [name for name in _COUNTS if name in columns]
+    rows = [type(row)(row | {name: row.get(name, 0) for name in counts}) for row in rows]
+    table = Table(title, rows, " ".join([note, *notes]).strip())
+    return with_interval_note(table.without("adjusted", *sorted(empty)), comparisons)
 
 
 def section_table(
-    title: str, findings: SectionFindings, rows: list[dict[str, Any]], note: str
+    title: str,
+    findings: SectionFindings,
+    rows: list[dict[str, Any]],
+    note: str = "",
+    comparisons: int = 1,
 ) -> Table:
     """Rules that every row shares move from their column to the title."""
     same_rules = len(findings.section.groups) == 1
-    shown = [{k: v for k, v in row.items() if k != "rules" or not same_rules} for row in rows]
+    shown = [
+        type(row)({k: v for k, v in row.items() if k != "rules" or not same_rules}) for row in rows
+    ]
     about = caption((summary.run for summary in findings.runs), same_rules)
     if findings.section.tabled:
         about += ", beside a table's games"
-    return figures_table(f"{title} ({about})", shown, note)
+    return figures_table(f"{title} ({about})", shown, note, comparisons)
 
 
 def percent(share: Estimate) -> Formatted:

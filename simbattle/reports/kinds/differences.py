@@ -1,68 +1,76 @@
 """Each pair of strategies, game by game."""
 
-from dataclasses import replace
-from itertools import pairwise
+from typing import Any
 
-from simbattle.analysis.comparison import overall_odds
+from simbattle.analysis.comparison import Difference, overall_odds
 from simbattle.analysis.experiment import SectionFindings
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.options import Name
-from simbattle.reports.kinds.columns import (
-    beside_headline,
-    percent,
-    section_table,
-    signed,
-)
+from simbattle.reports.kinds.columns import beside_headline, percent, section_table, signed
 from simbattle.reports.kinds.kind import Kind
-from simbattle.reports.kinds.pairs import finding, pair_chart, pair_row
-from simbattle.reports.tables import Formatted, Table, estimate_columns
-from simbattle.reports.wording import failures
-from simbattle.reports.wording.captions import (
-    FAMILY_NOTE,
+from simbattle.reports.kinds.pairs import (
+    ONLY_NEIGHBOURS,
+    listed_pairs,
+    most_comparisons,
+    neighbours,
+    pair_chart,
+    pair_row,
+    undecided,
 )
+from simbattle.reports.tables import Formatted, OnlyInCsv, Table, estimate_columns
+from simbattle.reports.wording import failures
 from simbattle.reports.wording.titles import subject
 
 
-def table(findings: SectionFindings) -> Table:
-    rows = [
-        {
-            "rules": comparison.rules_name,
-            "a": pair.a.label,
-            "b": pair.b.label,
-            "a - b": Formatted(
-                estimate_columns("difference", pair.headline), signed(pair.headline).text
-            ),
-            "finding": finding(pair),
-        }
-        | beside_headline(pair)
-        for comparison in findings.comparisons
-        for pair in comparison.pairs
-    ]
+def _row(pair: Difference) -> dict[str, Any]:
+    difference = estimate_columns("difference", pair.headline)
+    return {
+        "rules": pair.a.rules_name,
+        "a": pair.a.label,
+        "b": pair.b.label,
+        "a - b": Formatted(difference, signed(pair.headline).text),
+        "finding": _finding(pair),
+    } | beside_headline(pair)
+
+
+def _finding(pair: Difference) -> Formatted:
+    """People read the strategy's name, and programs can go by its column."""
+    if not (better := pair.better):
+        return Formatted({"finding": undecided(pair), "better": None}, undecided(pair))
+    columns = {"finding": f"{'a' if better is pair.a else 'b'} is better", "better": better.label}
+    return Formatted(columns, f"{better.label} is better")
+
+
+def _table(findings: SectionFindings, rows: list[dict[str, Any]], note: str) -> Table:
     title = "Differences in shots" if findings.section.tabled else "Paired differences in shots"
-    note = FAMILY_NOTE + failures.note(findings.runs)
-    return section_table(title, findings, rows, note)
+    return section_table(title, findings, rows, note, most_comparisons(findings))
+
+
+def table(findings: SectionFindings) -> Table:
+    pairs = [each for comparison in findings.comparisons for each in listed_pairs(comparison)]
+    rows = [_row(pair) if is_shown else OnlyInCsv(_row(pair)) for pair, is_shown in pairs]
+    has_all = all(is_shown for _, is_shown in pairs)
+    note = "" if has_all else f"{ONLY_NEIGHBOURS}; the CSV file has every pair."
+    return _table(findings, rows, note + failures.note(findings.runs))
 
 
 def closest_pairs(findings: SectionFindings) -> Table:
     """The differences, for a terminal: from the baseline, or between neighbours in the ranking."""
-    [comparison], whole = findings.comparisons, table(findings)
-    rows = {
-        frozenset([p.a, p.b]): (p, row) for p, row in zip(comparison.pairs, whole.rows, strict=True)
-    }
-    neighbours = [rows[key] for key in map(frozenset, pairwise(comparison.ranking)) if key in rows]
-    shown = list(rows.values()) if comparison.baseline else neighbours
-    first = dict.fromkeys(["a", "b", "a - b"])
-    brief = [
-        first | {"a wins %": percent(overall_odds(pair.a, pair.b))} | row for pair, row in shown
-    ]
-    note = f"{FAMILY_NOTE} Wins: in matches where each starts as often."
-    if any(pair.adjusted for pair, _ in shown):
+    [comparison] = findings.comparisons
+    shown = comparison.pairs if comparison.baseline else neighbours(comparison)
+    rows = []
+    for pair in shown:
+        row, wins = _row(pair), percent(overall_odds(pair.a, pair.b))
+        figures = {name: row[name] for name in ("a", "b", "a - b")}
+        rows.append(figures | {"a wins %": wins, "finding": row["finding"]})
+    note = "The wins are in matches where each starts as often."
+    if any(pair.is_luck_out for pair in shown):
         note += " The luck is taken out of the differences."
     if any(summary.histogram.failed for summary in findings.runs):
         note += " A game that wasn't finished is lost."
-    if len(shown) < len(rows):
-        note += " The report has every pair."
-    return replace(whole, rows=brief, note=note).without("games' worth", "plain", "these fleets")
+    if len(shown) < len(comparison.pairs):
+        note += f" {ONLY_NEIGHBOURS}."
+    return _table(findings, rows, note)
 
 
 def chart(findings: SectionFindings) -> Chart:
@@ -79,7 +87,7 @@ def chart(findings: SectionFindings) -> Chart:
     ]
     words = "Differences: " if findings.section.tabled else "Differences on the same fleets: "
     title = words, subject([side for group in findings.comparisons for side in group.sides])
-    return pair_chart(title, findings, rows, "difference in mean shots")
+    return pair_chart(title, findings, rows, "difference in mean shots", most_comparisons(findings))
 
 
 KIND = Kind(

@@ -8,11 +8,7 @@ from simbattle.reports.charts.curves import Axis, Curve
 from simbattle.reports.charts.distributions import Distributions, bin_width_for
 from simbattle.reports.charts.options import Phrase
 from simbattle.reports.kinds.kind import Kind
-from simbattle.reports.kinds.series import (
-    Series,
-    by_rules,
-    title_of,
-)
+from simbattle.reports.kinds.series import Series, by_rules, title_of
 
 
 def chart(all_series: list[Series], about: Phrase) -> Chart:

@@ -1,18 +1,11 @@
 """The shots spent on the shortest ships alone."""
 
 from simbattle.analysis.experiment import SectionFindings
-from simbattle.reports.kinds.columns import (
-    names_of,
-    percent,
-    section_table,
-)
+from simbattle.reports.kinds.columns import names_of, percent, section_table
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.tables import Table
 from simbattle.reports.wording import failures
-from simbattle.reports.wording.captions import (
-    INTERVAL_NOTE,
-    traced_note,
-)
+from simbattle.reports.wording.captions import traced_note
 
 _CUT_SHORT = f"{failures.AS_THE_MOST} It has no ending if a longer ship was still afloat."
 
@@ -29,8 +22,8 @@ def table(findings: SectionFindings) -> Table:
         )
     ]
     note = (
-        "Ending: the shots fired when only the shortest ships were left. The longest tenth is the "
-        f"games at or above the 90th percentile. {INTERVAL_NOTE}{traced_note(findings.runs)}"
+        "A game's ending is the shots fired when only the shortest ships were left. The longest "
+        f"tenth is the games at or above the 90th percentile.{traced_note(findings.runs)}"
     )
     note += failures.note(findings.runs, _CUT_SHORT)
     return section_table("How games end", findings, rows, note)

@@ -6,11 +6,7 @@ from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.curves import Axis, Curve, Curves
 from simbattle.reports.charts.options import Phrase
 from simbattle.reports.kinds.kind import Kind
-from simbattle.reports.kinds.series import (
-    Series,
-    by_rules,
-    title_of,
-)
+from simbattle.reports.kinds.series import Series, by_rules, title_of
 
 _FEWEST_TO_BOUND_A_MEDIAN = 8
 

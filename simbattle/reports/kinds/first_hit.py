@@ -1,18 +1,11 @@
 """When the longest ship is first hit."""
 
 from simbattle.analysis.experiment import SectionFindings
-from simbattle.reports.kinds.columns import (
-    names_of,
-    section_table,
-    signed,
-)
+from simbattle.reports.kinds.columns import names_of, section_table, signed
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.tables import Table
 from simbattle.reports.wording import failures
-from simbattle.reports.wording.captions import (
-    FAMILY_NOTE,
-    traced_note,
-)
+from simbattle.reports.wording.captions import traced_note
 
 _NEVER_HIT = "A ship that was never hit counts as hit by the last shot allowed."
 
@@ -28,11 +21,9 @@ def table(findings: SectionFindings) -> Table:
                 change = signed(traces.mean(sooner, len(group) - 1))
             found = {"first hit": traces.mean(traces.found[:, 0]), "against the first row": change}
             rows.append(names_of(summary) | found)
-    note = FAMILY_NOTE + traced_note(findings.runs)
-    note += failures.note(
-        findings.runs, "A ship that was never hit counts as hit by the last shot allowed."
-    )
-    return section_table("The shot that first hits the longest ship", findings, rows, note)
+    note = traced_note(findings.runs) + failures.note(findings.runs, _NEVER_HIT)
+    others = max(len(comparison.runs) - 1 for comparison in findings.comparisons)
+    return section_table("The shot that first hits the longest ship", findings, rows, note, others)
 
 
 KIND = Kind(table=table, looks_inside_games=True)

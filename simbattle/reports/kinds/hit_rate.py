@@ -3,9 +3,7 @@
 from simbattle.analysis.experiment import SectionFindings
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.curves import Axis, Curve, Curves
-from simbattle.reports.kinds.columns import (
-    names_of,
-)
+from simbattle.reports.kinds.columns import names_of
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.wording import failures
 from simbattle.reports.wording.titles import subject, traced_games

@@ -1,30 +1,39 @@
 """The chance of winning a match."""
 
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, pairwise
+from typing import Any
 
-from simbattle.analysis.comparison import match_odds
+from simbattle.analysis.comparison import Side, match_odds
 from simbattle.analysis.experiment import SectionFindings
 from simbattle.reports.charts.boards import MatchMatrix
 from simbattle.reports.charts.chart import Chart
-from simbattle.reports.kinds.columns import (
-    percent,
-    section_table,
-)
+from simbattle.reports.kinds.columns import percent, section_table
 from simbattle.reports.kinds.kind import Kind
-from simbattle.reports.tables import Table
+from simbattle.reports.kinds.pairs import ONLY_NEIGHBOURS, are_too_many
+from simbattle.reports.tables import OnlyInCsv, Table
 from simbattle.reports.wording import failures
 from simbattle.reports.wording.titles import all_games, subject
 
 
+def _row(a: Side, b: Side) -> dict[str, Any]:
+    starting, second = map(percent, match_odds(a, b))
+    return {"rules": a.rules_name, "a": a.label, "b": b.label, "starts": starting, "second": second}
+
+
 def table(findings: SectionFindings) -> Table:
-    rows = []
+    rows, more = list[dict[str, Any]](), ""
     for comparison in findings.comparisons:
-        for a, b in combinations_with_replacement(comparison.ranking, 2):
-            starting, second = map(percent, match_odds(a, b))
-            names = {"rules": comparison.rules_name, "a": a.label, "b": b.label}
-            rows.append(names | {"starts": starting, "second": second})
-    note = f"Per cent, with 95% intervals.{failures.note(findings.runs, failures.AS_LOSSES)}"
-    return section_table("a's chance of winning a match", findings, rows, note)
+        shown = list(combinations(comparison.ranking, 2))
+        if are_too_many(shown, comparison):
+            shown = list(pairwise(comparison.ranking))
+            more = f" {ONLY_NEIGHBOURS}; the CSV file has every pair."
+        rows += [
+            _row(*pair) if pair in shown else OnlyInCsv(_row(*pair))
+            for pair in combinations_with_replacement(comparison.ranking, 2)
+        ]
+    note = "Under 'starts' a fires first, and under 'second' b does."
+    note += more + failures.note(findings.runs, failures.AS_LOSSES)
+    return section_table("Per cent of matches that a wins against b", findings, rows, note)
 
 
 def chart(findings: SectionFindings) -> Chart:

@@ -4,12 +4,7 @@ from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.intervals import IntervalRow, Intervals
 from simbattle.reports.charts.options import Name, Phrase
 from simbattle.reports.kinds.kind import Kind
-from simbattle.reports.kinds.series import (
-    Series,
-    saying_adjustment,
-    title_of,
-    which,
-)
+from simbattle.reports.kinds.series import Series, saying_adjustment, title_of, which
 
 
 def chart(all_series: list[Series], about: Phrase) -> Chart:

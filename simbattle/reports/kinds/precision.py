@@ -7,9 +7,7 @@ import numpy as np
 from simbattle.analysis.experiment import SectionFindings
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.curves import Axis, Curve, Curves
-from simbattle.reports.kinds.columns import (
-    names_of,
-)
+from simbattle.reports.kinds.columns import names_of
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.kinds.series import ADJUSTED_KEY, which
 from simbattle.reports.wording.titles import games_of, subject

@@ -4,16 +4,9 @@ from typing import Any
 
 from simbattle.analysis.comparison import Side
 from simbattle.analysis.experiment import SectionFindings
-from simbattle.reports.kinds.columns import (
-    beside_headline,
-    percent,
-    section_table,
-)
+from simbattle.reports.kinds.columns import beside_headline, percent, section_table
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.tables import Formatted, Table
-from simbattle.reports.wording.captions import (
-    INTERVAL_NOTE,
-)
 
 
 def _shots_row(summary: Side) -> dict[str, Any]:
@@ -36,14 +29,14 @@ def table(findings: SectionFindings) -> Table:
         for comparison in findings.comparisons
         for summary in comparison.ranking
     ]
-    return section_table("Shots to sink the fleet", findings, rows, INTERVAL_NOTE)
+    return section_table("Shots to sink the fleet", findings, rows)
 
 
 def run_table(findings: SectionFindings) -> Table:
     """Of one run."""
     [only] = findings.runs
     run = only.run
-    notes = [INTERVAL_NOTE if run.games > 1 else "One game shows no spread: any mean is possible."]
+    notes = [] if run.games > 1 else ["One game shows no spread: any mean is possible."]
     if run.rules.shoot_again:
         turns = only.headline.shifted(run.setup.turns_less_shots())
         notes.append(f"With shooting again, that is {turns.text()} turns.")
@@ -53,9 +46,8 @@ def run_table(findings: SectionFindings) -> Table:
 
 def briefly(table: Table) -> Table:
     """Of means, for a terminal, where the figures beside the headline need the room."""
-    if not any(
-        row.keys() & {"plain", "these fleets", "unfinished", "forfeited"} for row in table.rows
-    ):
+    columns = {column for row in table.rows for column in row}.difference(table.only_in_csv)
+    if not columns & {"plain", "these fleets", "unfinished", "forfeited"}:
         return table
     return table.without("games' worth", "min", "max", "10th to 90th")
 

@@ -52,7 +52,7 @@ class Series:
 
     @property
     def is_adjusted(self) -> bool:
-        return bool(self.summary and self.summary.adjusted)
+        return bool(self.summary and self.summary.is_luck_out)
 
     @property
     def mean_text(self) -> str:

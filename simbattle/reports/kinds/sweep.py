@@ -3,17 +3,11 @@
 from simbattle.analysis.experiment import SectionFindings, SweepPoint
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.curves import Axis, Curve, Curves
-from simbattle.reports.kinds.columns import (
-    beside_headline,
-    figures_table,
-)
+from simbattle.reports.kinds.columns import beside_headline, figures_table
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.kinds.series import ADJUSTED_KEY, by_rules, which
 from simbattle.reports.tables import Formatted, Table
-from simbattle.reports.wording.captions import (
-    INTERVAL_NOTE,
-    caption,
-)
+from simbattle.reports.wording.captions import caption
 from simbattle.reports.wording.titles import games_of, names_or_count, under
 
 
@@ -29,7 +23,7 @@ def table(findings: SectionFindings) -> Table:
     ]
     rules = "" if several else f"{section.points[0].series[0]}, "
     about = f"{rules}{caption((summary.run for summary in findings.runs), with_rules=False)}"
-    return figures_table(f"Mean shots by {section.swept} ({about})", rows, INTERVAL_NOTE)
+    return figures_table(f"Mean shots by {section.swept} ({about})", rows)
 
 
 def chart(findings: SectionFindings) -> Chart:
@@ -45,7 +39,7 @@ def chart(findings: SectionFindings) -> Chart:
         points = sorted(as_given, key=lambda point: point.value) if numeric else as_given
         x = [point.value if numeric else str(point.value) for point in points]
         runs = [findings.summaries[point.run] for point in points]
-        adjusted = any(summary.adjusted for summary in runs)
+        adjusted = any(summary.is_luck_out for summary in runs)
         mean, low, high = zip(*(summary.headline for summary in runs), strict=True)
         of = {"rules": rules, "strategy": strategy, "option": section.swept} | which(adjusted)
         name = rules if lines_are_rules else strategy

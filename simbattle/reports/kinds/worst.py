@@ -3,10 +3,7 @@
 from simbattle.analysis.experiment import SectionFindings
 from simbattle.analysis.summary import Summary
 from simbattle.analysis.worst import BadGame, worst_games
-from simbattle.reports.kinds.columns import (
-    names_of,
-    section_table,
-)
+from simbattle.reports.kinds.columns import names_of, section_table
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.tables import Table
 from simbattle.reports.wording.commands import replay_of
@@ -30,7 +27,8 @@ def table(findings: SectionFindings, with_commands: bool = False) -> Table:
     """An experiment's has no commands, which would depend on where it is run from."""
     rows = []
     for bad in _bad_games(findings):
-        row = names_of(bad.of) | {"game": bad.game, "shots": bad.shots}
+        behind = {"behind by": bad.shots - bad.rival_shots} if bad.rival else {}
+        row = names_of(bad.of) | behind | {"shots": bad.shots, "game": bad.game}
         if any(each.histogram.failed for each in findings.runs):
             row["outcome"] = bad.outcome.name.lower()
         if bad.rival:
@@ -38,7 +36,7 @@ def table(findings: SectionFindings, with_commands: bool = False) -> Table:
         if findings.section.leads or with_commands:
             row["replay"] = replay_of(bad.of, bad.game)
         rows.append(row)
-    return section_table("The worst games", findings, rows, "")
+    return section_table("The worst games", findings, rows)
 
 
 KIND = Kind(table=table, applies=lambda section: section.asked.worst > 0, needs="`worst`")

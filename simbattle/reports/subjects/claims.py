@@ -5,7 +5,7 @@ from simbattle.reports.charts.intervals import IntervalRow, Intervals
 from simbattle.reports.kinds.columns import beside_headline, figures_table
 from simbattle.reports.tables import Formatted, Table
 from simbattle.reports.wording import failures
-from simbattle.reports.wording.captions import INTERVAL_NOTE, caption
+from simbattle.reports.wording.captions import caption
 from simbattle.reports.wording.headlines import of_listed_fleets
 from simbattle.reports.wording.titles import games_of, under
 from simbattle.stats import Estimate
@@ -56,15 +56,27 @@ def claims_table(checks: list[Check]) -> Table:
         for check in checks
     ]
     about = caption((check.claim.run for check in checks), with_rules=False)
-    return figures_table(
-        f"Published and measured {_subject(checks)} ({about})", rows, INTERVAL_NOTE
-    )
+    table = figures_table(f"Published and measured {_subject(checks)} ({about})", rows)
+    return table if _any_calibrated(checks) else table.without("basis")
+
+
+def _any_calibrated(checks: list[Check]) -> bool:
+    return any(check.claim.basis == "calibrated" for check in checks)
+
+
+def passes(checks: list[Check]) -> str:
+    passed = sum(check.verdict == "pass" for check in checks)
+    return f"{passed} of {len(checks)} claims pass"
 
 
 def remarks(checks: list[Check]) -> list[str]:
     """What a reader must know beside the table."""
-    passed = sum(check.verdict == "pass" for check in checks)
-    lines = [f"{passed} of {len(checks)} claims pass."]
+    lines = [f"{passes(checks)}."]
+    if any(check.claim.tolerance is None for check in checks):
+        lines.append(
+            "A claim passes if its difference is within the tolerance, which allows for chance "
+            "and for any rounding of the published figure."
+        )
     unsettled = [check.claim for check in checks if check.verdict == "inconclusive"]
     if any(claim.tolerance is None for claim in unsettled):
         lines.append(f"Fewer than {FEWEST_GAMES:,} games can't settle a claim; play more.")
@@ -72,12 +84,14 @@ def remarks(checks: list[Check]) -> list[str]:
         lines.append(
             "Inconclusive: our interval lies across the edge of the tolerance; play more games."
         )
-    if any(check.claim.basis == "calibrated" for check in checks):
+    if _any_calibrated(checks):
         lines.append(
-            "Calibrated: a setting that the source leaves open was chosen with its figure in view. "
-            "A pass shows that the description can give the figure; it is no independent "
-            "confirmation."
+            "In a calibrated claim, a setting that the source leaves open was chosen with its "
+            "figure in view. A pass then shows that the description can give the figure, but is no "
+            "independent confirmation."
         )
+        if any(check.claim.basis == "derived" for check in checks):
+            lines[-1] += " A derived claim follows from the source's description alone."
     for check in checks:
         said = [check.claim.note, check.claim.gap if check.verdict == "gap" else ""]
         lines += [f"{check.claim.id}: {text}" for text in said if text]
@@ -102,9 +116,9 @@ def claims_chart(checks: list[Check]) -> Intervals:
     key = " The lines are 95% intervals."
     if any(check.verdict == "gap" for check in checks):
         key += " A gap is a miss whose cause is known."
-    if any(check.claim.basis == "calibrated" for check in checks):
+    if _any_calibrated(checks):
         key += " * Calibrated, so no independent confirmation."
-    if any(check.summary.adjusted and check.claim.statistic == "mean" for check in checks):
+    if any(check.summary.is_luck_out and check.claim.statistic == "mean" for check in checks):
         key += " The luck is taken out of means where the table says so."
     units = {"shots" if _scale(check.claim) == 1 else "percentage points" for check in checks}
     runs = [check.claim.run for check in checks]

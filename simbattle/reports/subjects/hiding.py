@@ -11,9 +11,10 @@ from simbattle.readers.hardest import FLEETS_MARK
 from simbattle.reports.charts.boards import Board, Boards
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.options import Name
+from simbattle.reports.kinds.columns import figures_table
 from simbattle.reports.tables import Table
 from simbattle.reports.wording import failures
-from simbattle.reports.wording.captions import INTERVAL_NOTE, SEARCH_NOTE
+from simbattle.reports.wording.captions import SEARCH_NOTE
 from simbattle.reports.wording.levels import about_bots
 
 if TYPE_CHECKING:
@@ -54,8 +55,8 @@ def fleets_table(hardest: "Hardest") -> Table:
         for layout, shots, failed in found.finalists
     ]
     title = f"The hardest fleets ({run.rules_name}, {found.games:,} games, seed {run.setup.seed})"
-    note = f"Each mean is of {found.games_each:,} fresh games. {INTERVAL_NOTE} {SEARCH_NOTE}"
-    return Table(title, rows, f"{note} {failures.AS_THE_MOST}" if any_failed else note)
+    note = f"Each mean is of {found.games_each:,} fresh games. {SEARCH_NOTE}"
+    return figures_table(title, rows, f"{note} {failures.AS_THE_MOST}" if any_failed else note)
 
 
 def fleets_file(hardest: "Hardest") -> str:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from simbattle.analysis.tuning import Tuning
 from simbattle.errors import counted
 from simbattle.reports.charts.options import Name
+from simbattle.reports.kinds.columns import figures_table
 from simbattle.reports.tables import Formatted, Table
 from simbattle.reports.wording import failures
 from simbattle.reports.wording.captions import INTERVAL_NOTE
@@ -23,7 +24,7 @@ def tuning_text(tuning: Tuning) -> str:
     tuned, reached, option = tuning.tuned, tuning.reached, tuning.option_range.option
     if tuning.opponent:
         deed = f"beats {tuning.opponent.label} with a chance of {reached.text(3)}"
-    elif tuned.adjusted:
+    elif tuned.is_luck_out:
         deed = f"needs {reached.text()} shots, with the luck taken out,"
     else:
         deed = f"needs {reached.text()} shots"
@@ -61,9 +62,7 @@ def search_table(tuning: Tuning) -> Table:
         | ({"not finished": tuning.failed[x]} if any(tuning.failed.values()) else {})
         for x, y in tuning.tried.items()
     ]
-    return Table(
-        f"The search: {_goal(tuning)}, seed {tuning.searched.setup.seed}", rows, INTERVAL_NOTE
-    )
+    return figures_table(f"The search: {_goal(tuning)}, seed {tuning.searched.setup.seed}", rows)
 
 
 def search_chart(tuning: Tuning) -> "Curves":

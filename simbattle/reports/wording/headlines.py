@@ -18,14 +18,17 @@ def worth(of: Measure) -> int:
 
 
 def _with_its_worth(of: Measure) -> str:
-    if not of.adjusted or isinstance(of, Unpaired):
+    if not of.is_luck_out:
         return ""
-    return f", with the luck taken out ({of.histogram.games:,} games, worth {worth(of):,})"
+    games = of.histogram.games
+    if isinstance(of, Unpaired) or worth(of) == games:
+        return ", with the luck taken out"
+    return f", with the luck taken out, which makes {games:,} games as precise as {worth(of):,}"
 
 
 def of_run(summary: Summary) -> str:
     """Only where the figure needs a word of explanation."""
-    if not summary.adjusted:
+    if not summary.is_luck_out:
         return ""
     shots = f"{summary.headline.text()} shots{failures.beside(summary.games.tally)}"
     return f"{summary.label} needs {shots}{_with_its_worth(summary)}."
@@ -67,7 +70,7 @@ def _of_pair(pair: Difference) -> str:
         state = f"are level to within {pair.margin:g} shots"
     else:
         state = "are undecided" if pair.verdict else "can't be told apart yet"
-    return f"{names} {state}: the first saves {_saving(pair, ahead)}."
+    return f"{names} {state}: {ahead.label} saves {_saving(pair, ahead)}."
 
 
 def remarks(findings: SectionFindings) -> list[str]:
@@ -86,7 +89,10 @@ def remarks(findings: SectionFindings) -> list[str]:
         for each in findings.section.tabled
     ]
     if findings.section.tabled:
-        lines.append("A table's fleets are unknown, so its differences are unpaired (Welch's).")
+        lines.append(
+            "A table doesn't say which fleets were played, so its games are compared as an "
+            "independent sample (Welch's interval)."
+        )
     lines += _of_stopping(findings)
     return list(dict.fromkeys([*lines, *(of_gate(findings.gate) if findings.gate else [])]))
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -24,14 +25,28 @@ from tests import naive_bots
 from tests.naive_referee import NaiveGame
 from tests.processes import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), ROOT / "results/README.md"]
 STUDIES = sorted((ROOT / "experiments").glob("*.toml"))
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+EXAMPLES = ROOT / "docs/examples"
+FILE_NAME = re.compile(r"(?:#|<!--) ([\w/]+\.(?:toml|txt|md|py|html))(?: -->)?\n")
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=name_of)
 
 
 def blocks(page):
     found = re.findall(r"^ *```(\w*)\n(.*?)^ *```$", page.read_text(), re.MULTILINE | re.DOTALL)
     return [(language, textwrap.dedent(code)) for language, code in found]
+
+
+def files_shown(page):
+    """A block that starts with a file's name, in a comment, is that file."""
+    named = (FILE_NAME.match(code) for _, code in blocks(page))
+    return {name[1]: name.string[name.end() :] for name in named if name}
 
 
 @pytest.mark.parametrize(
@@ -41,23 +56,36 @@ def blocks(page):
         for page in PAGES
         if {"sh", "console", "python"} & {language for language, _ in blocks(page)}
     ],
-    ids=lambda page: page.name,
+    ids=name_of,
 )
 @pytest.mark.slow
-def test_the_quick_examples_run(page, cli, folder):
+def test_the_quick_examples_run(page, cli, folder, capsys):
     """Blocks marked `bash` are slow or need a person. Those marked `console` quote the output."""
-    shutil.copytree(ROOT / "docs/examples", folder, dirs_exist_ok=True)
+
+    def output_of(program, *words):
+        if program == "simbattle":
+            done = cli(*words)
+            return done.out + done.err
+        if program == "head":
+            return (folder / words[-1]).read_text()
+        assert program == "python"
+        runpy.run_path(*words, run_name="__main__")
+        return capsys.readouterr().out
+
+    if page.parent.name == "reference":  # a guide must work with just the files that it shows
+        shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
+    for name, text in files_shown(page).items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
     for language, code in blocks(page):
-        if file := re.match(r"(?:#|<!--) (\w+\.(toml|txt|md))( -->)?\n", code):
-            (folder / file[1]).write_text(code)
-        elif language == "python":
+        if language == "python" and not FILE_NAME.match(code):
             exec(code, {})
         elif language == "console":
-            for session in code.split("$ simbattle ")[1:]:
+            for session in re.split(r"^\$ ", code, flags=re.MULTILINE)[1:]:
                 command, *quoted = session.splitlines()
-                done = cli(*shlex.split(command))
-                printed = iter(f"{done.out}{done.err}".splitlines())
-                assert [line for line in quoted if line != "..." and line not in printed] == []
+                output = output_of(*shlex.split(command))
+                printed = iter(output.splitlines())
+                assert all(line == "..." or line in printed for line in quoted), output
         elif language == "sh":
             for words in filter(
                 None, (shlex.split(line, comments=True) for line in code.split("\n"))
@@ -91,9 +119,13 @@ def test_every_figure_with_an_interval_comes_from_a_marker(page):
 
 
 def test_the_readme_links_every_page():
-    assert [
-        page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()
-    ] == []
+    readme = PAGES[0].read_text()
+    assert [name for name in map(name_of, PAGES[1:]) if f"({name})" not in readme] == []
+
+
+def test_a_guide_shows_the_example_files_as_they_are():
+    shown = files_shown(ROOT / "docs/guides/test-a-bot.md")
+    assert shown == {name: (EXAMPLES / name).read_text() for name in ("bot.py", "tunable.py")}
 
 
 def worked_example(heading, layout, shots, rules):
@@ -101,7 +133,8 @@ def worked_example(heading, layout, shots, rules):
     game = NaiveGame(rules, parse_layout(layout, rules))
     for shot in shots.split():
         game.fire(parse_cell(shot, rules.width, rules.height))
-    section = (ROOT / "docs/strategies.md").read_text().split(f"## {heading}\n")[1].split("## ")[0]
+    page = (ROOT / "docs/reference/strategies.md").read_text()
+    section = page.split(f"## {heading}\n")[1].split("## ")[0]
     rows = [row.split(" | ") for row in re.findall(r"^\| \d \| (.*) \|", section, re.MULTILINE)]
     return game, {(r, c): cell for r, row in enumerate(rows) for c, cell in enumerate(row)}
 

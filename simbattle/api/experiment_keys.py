@@ -1,4 +1,4 @@
-"""The keys of an experiment file and their types. docs/experiments.md describes them."""
+"""The keys of an experiment file and their types. See docs/reference/experiments.md."""
 
 import tomllib
 from collections.abc import Iterable

@@ -1,6 +1,6 @@
 """A faster game loop for the simpler bots: many games side by side, in vector lanes.
 
-It restates how the referee finds hits and sinkings, since that pays: see docs/performance.md. What
+It restates how the referee finds hits and sinkings, for speed (docs/reference/performance.md). What
 a bot is told is noted by the referee's own code, and the tests hold the two loops to the same
 games. A lane whose game ends starts the next.
 """

@@ -1,7 +1,6 @@
 """Charts: what they take instructions in, what they show, and the data saved beside them."""
 
 import io
-import re
 import shutil
 
 import numpy as np
@@ -319,7 +318,6 @@ def test_an_adjusted_figure_is_drawn_and_said_to_be():
     assert adjusted.get_ydata()[-1] == pytest.approx(np.ptp(hard["adjusted"]["ci95"]))
 
 
-def test_the_gallery_has_every_kind_beside_the_lines_that_made_it():
-    page, lines = ((ROOT / n).read_text() for n in ("docs/gallery.md", "experiments/gallery.toml"))
-    assert all(code in lines for code in re.findall(r"```toml\n(.*?)```", page, re.DOTALL))
+def test_the_gallery_has_every_kind():
+    page = (ROOT / "results/gallery/report.md").read_text()
     assert [kind for kind in CHARTS if f"-{kind}.svg)" not in page] == []

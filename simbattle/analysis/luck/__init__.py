@@ -1,4 +1,4 @@
-"""Taking the luck out of a mean, without bias, for any bot. docs/luck.md has the idea."""
+"""Taking the luck out of a mean, without bias, for any bot. See docs/reference/method.md."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,8 +1,8 @@
 """What each cell is worth in the search for the ships not yet hit.
 
 The likeliest cell is not the best: a game lasts until its last ship is found, so a shot should
-also leave the rest of the board cheap to cover. The weights were fitted by playing games; see
-docs/expert.md.
+also leave the rest of the board cheap to cover. The weights were fitted by playing games with
+each weight shifted at random, on the 10×10 board with the fleet 5,4,3,3,2.
 """
 
 import numpy as np

@@ -1,4 +1,4 @@
-"""The lines that pass between simbattle and a program. See docs/protocol.md."""
+"""The lines that pass between simbattle and a program. See docs/reference/bots.md."""
 
 import json
 import re

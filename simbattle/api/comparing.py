@@ -21,7 +21,6 @@ from simbattle.api.arguments import (
 )
 from simbattle.api.contestants import entries_and_labels, lined_up
 from simbattle.api.experiments import ReportResult, carry_out
-from simbattle.api.names import table_format
 from simbattle.api.options.commands import (
     CompareOptions,
 )
@@ -38,6 +37,7 @@ from simbattle.errors import InputError
 from simbattle.files import digest, slug
 from simbattle.reports.folder.contents import GAMES
 from simbattle.reports.kinds import differences, ranking
+from simbattle.reports.report import Part
 from simbattle.runs.games import Games
 from simbattle.runs.setup import Run, Setup
 from simbattle.runs.storage.store import OtherFolders
@@ -63,17 +63,17 @@ class CompareResult(ReportResult):
         """Each strategy's games, by its label."""
         return {summary.label: RunResult(summary) for summary in self.findings.sections[0].runs}
 
-    def text(self, format: str = "text") -> str:
+    def _printed_parts(self, format: str) -> list[Part]:
         """As text it is brief; the other formats and the report have every table."""
-        if table_format(format) != "text":
-            return super().text(format)
+        if format != "text":
+            return self._parts()
         [part], [section] = self._parts(), self.findings.sections
         brief = {
             "ranking": ranking.briefly(ranking.table(section)),
             "differences": differences.closest_pairs(section),
         }
         tables = brief | {name: t for name, t in part.tables.items() if name not in _TABLES}
-        return self._printed([replace(part, tables=tables)], "text")
+        return [replace(part, tables=tables)]
 
     def _charts(self) -> Charts:
         return charts_of(self.findings.sections[0])

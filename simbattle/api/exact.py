@@ -13,6 +13,7 @@ from simbattle.api.arguments import (
     out_path,
     rules_from,
 )
+from simbattle.api.names import table_format
 from simbattle.api.options.commands import (
     OddsOptions,
 )
@@ -33,7 +34,7 @@ from simbattle.readers.text_files import read_text
 from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.report import Part
 from simbattle.reports.subjects.odds import odds_chart, odds_table
-from simbattle.reports.tables import Table
+from simbattle.reports.tables import Formatted, Table
 from simbattle.runs.execution.executors import interruptibly
 from simbattle.runs.setup import check_seed
 from simbattle.waits import waiting
@@ -49,6 +50,9 @@ class CountResult(Result):
         return counts | {"exact": found.exact, "ci95": found.ci95 and list(found.ci95)}
 
     def text(self, format: str = "text") -> str:
+        """As text it is a sentence or two; the other formats have a table."""
+        if table_format(format) != "text":
+            return super().text(format)
         found, fleet = self.count, fleet_on_board(self.rules)
         lines = [f"Exactly {counted(found.layouts, 'layout')} of {fleet}."]
         if found.ci95:
@@ -63,8 +67,18 @@ class CountResult(Result):
         return "\n".join(lines)
 
     def _parts(self) -> list[Part]:
-        row = {key: value for key, value in self.to_dict().items() if key != "ci95"}
-        return [Part("", "", {"count": Table("Layouts", [row], self.text())}, [])]
+        found, digits = self.count, ".4e" if self.count.ci95 else ","
+        row = {
+            "layouts": Formatted(found.layouts, f"{found.layouts:{digits}}"),
+            "told apart": Formatted(found.told_apart, f"{found.told_apart:{digits}}"),
+            "exact": Formatted(found.exact, "yes" if found.exact else "no"),
+        }
+        if found.ci95:
+            ends = dict(zip(("layouts_low", "layouts_high"), found.ci95, strict=True))
+            row["95% interval"] = Formatted(ends, "{:.4e} to {:.4e}".format(*found.ci95))
+        title = f"Layouts of {fleet_on_board(self.rules)}"
+        note = "Told apart: with ships of one length counted as different."
+        return [Part("", "", {"count": Table(title, [row], note)}, [])]
 
 
 class OddsResult(PicturedResult):

@@ -1,7 +1,5 @@
 """What every public function returns."""
 
-import html
-import textwrap
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -12,8 +10,8 @@ from simbattle.api.options.charts import AxesOptions
 from simbattle.api.options.declaration import completed
 from simbattle.errors import InputError, known_name
 from simbattle.reports.charts.options import ChartOptions
+from simbattle.reports.printed import printed
 from simbattle.reports.report import Part
-from simbattle.reports.tables import markdown_text, plain_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -66,40 +64,19 @@ class Result:
         return figure_of(chart.with_options(own), self.chart_options, ax)
 
     def text(self, format: str = "text") -> str:
-        """What the command prints, with tables as `text`, `markdown` or `csv`."""
-        return self._printed(self._parts(), table_format(format))
+        """What the command prints: as `text`, `markdown`, `html`, `latex` or `csv`."""
+        format = table_format(format)
+        return printed(self._printed_parts(format), format)
 
-    def _printed(self, parts: list[Part], format: str) -> str:
-        blocks = []
-        for part in parts:
-            if part.lead and format != "csv":
-                escaped = (
-                    textwrap.fill(plain_text(part.lead), 80)
-                    if format == "text"
-                    else markdown_text(part.lead)
-                )
-                blocks.append(f"{escaped}\n")
-            if format == "text" and part.title and part.tables and "claims" not in part.tables:
-                blocks.append(f"== {plain_text(part.title)}\n")
-            blocks += [table.formatted(format) for table in part.tables.values()]
-            if format == "markdown":
-                blocks += [f"{markdown_text(remark)}\n" for remark in part.remarks]
-            elif format == "text" and part.remarks:
-                blocks.append("".join(f"{textwrap.fill(each, 80)}\n" for each in part.remarks))
-        return "\n".join(blocks)
+    def _printed_parts(self, format: str) -> list[Part]:
+        return self._parts()
 
     def __repr__(self) -> str:
         return self.text().rstrip()
 
     def _repr_html_(self) -> str:
-        blocks = []
-        for part in self._parts():
-            blocks += [f"<h4>{html.escape(part.title)}</h4>"] if part.title else []
-            blocks += [f"<p><b>{html.escape(part.lead)}</b></p>"] if part.lead else []
-            blocks += [table.html() for table in part.tables.values()]
-            blocks += [f"<p>{html.escape(remark)}</p>" for remark in part.remarks]
         # The classes keep a notebook from reading a `$` in a label as mathematics.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(blocks)}</div>'
+        return f'<div class="tex2jax_ignore mathjax_ignore">{printed(self._parts(), "html")}</div>'
 
 
 class PicturedResult(Result):

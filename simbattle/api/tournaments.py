@@ -11,7 +11,6 @@ from simbattle.analysis.tournament.fleets import Entrant
 from simbattle.analysis.tournament.playing import checked_fleets, play_tournament
 from simbattle.api.arguments import Options, chart_options_from, out_path, rules_from, runner_from
 from simbattle.api.entrants import entrants_from
-from simbattle.api.names import table_format
 from simbattle.api.options.commands import TournamentOptions
 from simbattle.api.options.declaration import takes_options
 from simbattle.api.options.games import FileName, StrategyLike
@@ -50,9 +49,9 @@ class TournamentResult(Result):
         found = {"failures": failures, "left_out": report.left_out}
         return self.tournament.to_dict() | found | written(report=self.report)
 
-    def text(self, format: str = "text") -> str:
+    def _printed_parts(self, format: str) -> list[Part]:
         """The standings, and except as CSV the failures. The report has every pair."""
-        return self._printed([self._report.brief(table_format(format))], table_format(format))
+        return [self._report.brief(format)]
 
     def _parts(self) -> list[Part]:
         return [self._report.part]

@@ -16,6 +16,7 @@ from simbattle.api.arguments import (
     strategy_from,
     summary_options_from,
 )
+from simbattle.api.names import table_format
 from simbattle.api.options.commands import (
     TuneOptions,
 )
@@ -52,11 +53,13 @@ class TuneResult(RunResult):
         return self.tuning.to_dict()
 
     def text(self, format: str = "text") -> str:
-        return tuning_text(self.tuning)
+        """As text it is a few sentences; the other formats have its tables too."""
+        return tuning_text(self.tuning) if table_format(format) == "text" else super().text(format)
 
     def _parts(self) -> list[Part]:
-        search = {"search": search_table(self.tuning)}
-        return [Part("", "", super()._parts()[0].tables | search, self.text().split("\n"))]
+        tables = super()._parts()[0].tables | {"search": search_table(self.tuning)}
+        name, deed, *remarks = tuning_text(self.tuning).split("\n")
+        return [Part("", "", tables, remarks, f"{name} {deed}")]
 
     def _charts(self) -> Charts:
         return {"search": lambda: search_chart(self.tuning), **super()._charts()}

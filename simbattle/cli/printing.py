@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar, cast
 import typer
 
 from simbattle.api.hints import as_flag
-from simbattle.api.names import table_format
+from simbattle.api.names import TABLE_FORMATS, table_format
 from simbattle.api.options.declaration import OUTPUT, Option
 from simbattle.cli.flags import FLAGS
 from simbattle.errors import PARAMETER
@@ -59,7 +59,7 @@ class Printer:
 @dataclass
 class TablePrinter(Printer):
     format: Annotated[
-        str, Option(OUTPUT, "KIND", "How tables are printed: text, markdown or csv.", "text")
+        str, Option(OUTPUT, "KIND", f"How tables are printed: {', '.join(TABLE_FORMATS)}.", "text")
     ]
 
     def __post_init__(self) -> None:

@@ -1,15 +1,17 @@
-"""A table of results, as aligned text, Markdown, HTML, CSV or a DataFrame."""
+"""A table of results, as aligned text, Markdown, HTML, LaTeX, CSV or a DataFrame."""
 
 import csv
 import html
 import io
 import re
 import textwrap
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len
 
+from simbattle.reports import latex
 from simbattle.stats import Estimate
 
 if TYPE_CHECKING:
@@ -40,13 +42,12 @@ class Table:
     note: str = ""
     only_in_csv: tuple[str, ...] = ()
     """Columns that people are spared."""
+    turned: Callable[[], list[dict[str, Any]]] = field(default=list, compare=False)
+    """Makes the rows of its pairs as the other side sees them, for a marker that asks so."""
 
     def without(self, *columns: str) -> "Table":
         """With these columns only in its CSV."""
         return replace(self, only_in_csv=(*self.only_in_csv, *columns))
-
-    def formatted(self, table_format: str) -> str:
-        return {"text": self.text, "markdown": self.markdown, "csv": self.csv}[table_format]()
 
     def text(self) -> str:
         header, *body = self._aligned()
@@ -65,11 +66,27 @@ class Table:
         return f"**{markdown_text(self.title)}**\n\n{lines}{note}"
 
     def html(self) -> str:
-        import pandas as pd
+        sides = ["right" if numeric else "left" for numeric in self._numeric_columns()]
+
+        def row(tag: str, cells: list[str]) -> str:
+            aligned = (
+                f'<{tag} style="text-align: {side}">{html_text(cell)}</{tag}>'
+                for cell, side in zip(cells, sides, strict=True)
+            )
+            return f"<tr>{''.join(aligned)}</tr>\n"
 
         header, *body = self._cells()
-        table = pd.DataFrame(body, columns=header).to_html(index=False, border=0)
-        return f"<b>{html.escape(self.title)}</b>{table}<p>{html.escape(self.note)}</p>"
+        note = f"<p>{html_text(self.note)}</p>\n" if self.note else ""
+        return (
+            f"<table>\n<caption>{html_text(self.title)}</caption>\n"
+            f"<thead>\n{row('th', header)}</thead>\n"
+            f"<tbody>\n{''.join(row('td', cells) for cells in body)}</tbody>\n</table>\n{note}"
+        )
+
+    def latex(self) -> str:
+        cells = [[plain_text(cell) for cell in row] for row in self._cells()]
+        title, note = plain_text(self.title), plain_text(self.note)
+        return latex.table(title, cells, self._numeric_columns(), note)
 
     def records(self) -> list[dict[str, Any]]:
         """The rows' values, for programs."""

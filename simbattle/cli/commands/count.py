@@ -7,7 +7,7 @@ import typer
 import simbattle
 from simbattle.api.options.games import RuleOptions
 from simbattle.cli.flags import either
-from simbattle.cli.printing import Printer
+from simbattle.cli.printing import TablePrinter
 
 
 def count(
@@ -15,7 +15,7 @@ def count(
     preset: Annotated[
         str | None, typer.Argument(metavar="[PRESET]", help="Another way to give --rules.")
     ] = None,
-    printer: Printer,
+    printer: TablePrinter,
     **options: Unpack[RuleOptions],
 ) -> None:
     """Count the layouts that the rules allow.

@@ -9,7 +9,7 @@ from simbattle.api.options.commands import (
     OddsOptions,
 )
 from simbattle.api.options.declaration import MAIN, Option
-from simbattle.cli.printing import Printer
+from simbattle.cli.printing import TablePrinter
 
 _EXAMPLE = "E5 miss, C3 2, F6 hit, F7 sunk 2"
 
@@ -23,7 +23,7 @@ def odds(
     shots: Annotated[
         str | None, Option(MAIN, "TEXT", f'What was seen, in order: "{_EXAMPLE}".')
     ] = None,
-    printer: Printer,
+    printer: TablePrinter,
     **options: Unpack[OddsOptions],
 ) -> None:
     """Give each cell's chance of a ship, and the likeliest shot.
@@ -41,7 +41,7 @@ def odds(
 
     options["file"] = position
     result = simbattle.odds(shots, **options)
-    if printer.json:
+    if printer.json or printer.format != "text":
         printer.show(result)
     else:
         print_odds(result.position)

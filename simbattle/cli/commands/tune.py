@@ -9,14 +9,14 @@ from simbattle.api.options.commands import (
     TuneOptions,
 )
 from simbattle.cli.flags import StrategyArgument, StrategyFlag, one_strategy
-from simbattle.cli.printing import Printer
+from simbattle.cli.printing import TablePrinter
 
 
 def tune(
     *,
     subject: StrategyArgument = None,
     strategy: StrategyFlag = None,
-    printer: Printer,
+    printer: TablePrinter,
     **options: Unpack[TuneOptions],
 ) -> None:
     """Set a bot's option to reach a wanted strength.

@@ -10,7 +10,7 @@ def benchmark_tables(found: Benchmark) -> list[Table]:
             "strategy": bot["strategy"],
             "rules": bot["rules"],
             "games per second": round(bot["games_per_second"]),
-            "ns per shot": Formatted(None, f"{bot['nanoseconds_per_shot']:,.1f}"),
+            "ns per shot": Formatted(ns := bot["nanoseconds_per_shot"], f"{ns:,.1f}"),
         }
         for bot in found.bots
     ]

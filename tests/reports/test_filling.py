@@ -84,7 +84,7 @@ def test_a_table_stays_in_its_admonition_and_code_there_stays_code(cli, readme):
     cli("experiment study.toml --check")
 
 
-@pytest.mark.parametrize("name", ["page.html", "page.RST"])
+@pytest.mark.parametrize("name", ["page.tex", "page.RST"])
 def test_markdown_goes_into_no_other_kind_of_file(cli, folder, name):
     (folder / "study.toml").write_text(STUDY.replace("README.md", name))
     (folder / name).write_text(marked("ranking"))

@@ -91,3 +91,16 @@ def test_alt_text_is_neither_html_nor_markdown(cli, readme):
     cli("experiment study.toml --title", '"><b> *a* [b](c) | `d`')
     [(_, _, alt_text)] = re.findall(PICTURE, readme.read_text())
     assert alt_text.startswith("&quot;&gt;&lt;b&gt; &#42;a&#42; &#91;b&#93;(c) &#124; &#96;d")
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "is_warned"),
+    [("page", "", True), ("index", "", False), ("page", "use_directory_urls: false", False)],
+)
+def test_mkdocs_needs_a_setting(cli, readme, folder, name, setting, is_warned):
+    (folder / "docs").mkdir()
+    readme.rename(folder / f"docs/{name}.md")
+    study = (folder / "study.toml").read_text()
+    (folder / "study.toml").write_text(study.replace("README", f"docs/{name}"))
+    (folder / "mkdocs.yml").write_text(f"site_name: Ours\n{setting}\n")
+    assert ("use_directory_urls" in cli("experiment study.toml").err) == is_warned

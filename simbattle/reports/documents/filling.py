@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,7 +23,10 @@ Written = Mapping[str, Collection[str]]
 """By document, the hashes of what simbattle wrote in its places."""
 
 LONGEST_PLACEHOLDER = 20
-_TABLE_OR_CHART = re.compile(r"\*\*.*\*\* \|.*\| --|!?\[.*\]\(\S*\)$")
+_TABLE_OR_CHART = re.compile(
+    r"\*\*.*\*\* \|.*\| --|!?\[.*\]\(\S*\)$|<table> <caption>|<(picture|img)\b.*>$"
+)
+_MKDOCS_REMEDY = re.compile(rb"(?mi)^(use_directory_urls:\s*(false|no)|hooks:)")
 _log = logging.getLogger(__name__)
 
 
@@ -68,6 +72,8 @@ class FilledDocument:
             keep_unless_ours(document.path, Origin.MIXED)
         write_bytes(document.path, refilled)
         _log.info("Updated %s", document.path)
+        if not document.is_html and any("<picture>" in each for each in contents.values()):
+            _warn_of_mkdocs(document.path)
 
 
 @dataclass(frozen=True)
@@ -113,10 +119,10 @@ class Documents:
             images = Images(look, report.charts, link)
             for place, quote in self.quotes(document).items():
                 with located(f"{path}, line {place.line}"):
-                    text, source = _shown(quote, report, images)
-                is_table = source.endswith(".csv") and not quote.is_figure
-                is_block = is_table or (not quote.is_figure and place.starts_its_line)
-                fillings[place] = Filling(quote, document.fitted(place, text, is_block), source)
+                    text, source = _shown(quote, report, images, document.is_html)
+                    is_table = source.endswith(".csv") and not quote.is_figure
+                    is_block = is_table or (not quote.is_figure and place.starts_its_line)
+                    fillings[place] = Filling(quote, document.fitted(place, text, is_block), source)
             yield FilledDocument(name, document, link.as_posix(), fillings)
 
     def quotes(self, document: Document) -> dict[Place, Quote]:
@@ -149,6 +155,20 @@ class Documents:
         return other.samefile(self.experiment)
 
 
+def _warn_of_mkdocs(page: Path) -> None:
+    """It serves page.md at page/, and corrects paths for that only where they are in Markdown."""
+    for folder in real_path(page).parent.parents:
+        with suppress(OSError):
+            is_seen_to = _MKDOCS_REMEDY.search((settings := folder / "mkdocs.yml").read_bytes())
+            if not is_seen_to and page.stem not in ("index", "README"):
+                _log.warning(
+                    "MkDocs won't find the charts of %s, since it adjusts no path in a <picture>. "
+                    "Add use_directory_urls: false to %s, or choose one `theme`.",
+                    page,
+                    settings,
+                )
+
+
 def _hash(*texts: str) -> str:
     return content_hash("", "\n".join(texts).encode(errors="replace"))
 
@@ -174,10 +194,10 @@ def _link(document: Path, folder: Path) -> Path:
     return Path(os.path.relpath(real_path(folder.parent) / folder.name, home))
 
 
-def _shown(quote: Quote, report: Report, images: Images) -> tuple[str, str]:
-    """The Markdown, and the file that it is of. A table comes before a chart of its name."""
+def _shown(quote: Quote, report: Report, images: Images, as_html: bool) -> tuple[str, str]:
+    """What is written, and the file that it is of. A table comes before a chart of its name."""
     if quote.name in report.tables and not quote.wants_chart:
-        return quote.text(report.tables[quote.name]), f"{quote.name}.csv"
+        return quote.text(report.tables[quote.name], as_html), f"{quote.name}.csv"
     if quote.rows or quote.columns:
         raise unknown_name("table", quote.name, report.tables)
     if quote.name not in report.charts:
@@ -185,4 +205,5 @@ def _shown(quote: Quote, report: Report, images: Images) -> tuple[str, str]:
         kind = "chart" if quote.wants_chart else "table or chart"
         raise unknown_name(kind, quote.name, {**known, **report.charts})
     first, *_ = images.files(quote.name).values()
-    return images.markdown(quote.name, report.charts[quote.name]), first
+    image = images.html if as_html else images.markdown
+    return image(quote.name, report.charts[quote.name]), first

@@ -1,12 +1,12 @@
 """Which parts of a Markdown text are prose, in which a comment counts, and which are code."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
-from typing import NamedTuple
+from itertools import pairwise
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+from simbattle.errors import InputError
+from simbattle.reports.documents.syntax import Comment, Syntax
+
 # Whichever starts first wins: an escape, a code span or a comment.
 _COMMENT = r"\\.|<!--(?P<comment>.*?)(?P<end>-->|\Z)"
 _IN_HTML = re.compile(_COMMENT, re.DOTALL)
@@ -27,37 +27,26 @@ _TAG = re.compile(
 )
 
 
-class Comment(NamedTuple):
-    line: int
-    start: int
-    end: int
-    text: str
-    is_ended: bool
-    doubt: str
-    """Why it may not be a comment to every program that shows the document, and the fix."""
-
-
-class Markdown:
-    def __init__(self, text: str) -> None:
-        self._text, self.lines = text, _LINE.findall(text)
-        self._starts = [0, *accumulate(map(len, self.lines))]
+class Markdown(Syntax):
+    heading = re.compile(r"[\r\n][ \t>]*#{1,6}[ \t]")
 
     def margin(self, line: int) -> str:
         """What keeps new lines in this one's list, quotation, admonition or footnote."""
         text = _as_commonmark(self.lines[line - 1].removeprefix("\ufeff"))
         return re.sub(r"[^>\t]", " ", text[: _margin_of(text)])
 
+    def block(self, line: int, text: str) -> list[str]:
+        if self.lines[line - 1].lstrip(" \t>").startswith("|"):
+            raise InputError("a table can't stand in a table's cell. Name one figure.")
+        return ["", *text.splitlines(), ""]
+
     def starts_its_line(self, comment: Comment) -> bool:
-        before = self._text[self._starts[comment.line - 1] : comment.start]
-        return _CONTAINERS.fullmatch(before.removeprefix("\ufeff")) is not None
+        return _CONTAINERS.fullmatch(self._before(comment)) is not None
 
     def comments(self) -> Iterator[Comment]:
         """Those outside code."""
-        for first, last, pattern, doubt in self._stretches():
-            for found in pattern.finditer(self._text, self._starts[first], self._starts[last]):
-                if found["comment"] is not None:
-                    line = bisect_right(self._starts, found.start())
-                    yield Comment(line, *found.span(), found["comment"], bool(found["end"]), doubt)
+        for stretch in self._stretches():
+            yield from self._comments_in(*stretch)
 
     def _stretches(self) -> Iterator[tuple[int, int, re.Pattern[str], str]]:
         """Runs of lines that aren't code, each with the way to search it and any doubt."""

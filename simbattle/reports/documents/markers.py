@@ -9,16 +9,18 @@ from pathlib import Path
 
 from simbattle.errors import InputError
 from simbattle.files.names import real_path
-from simbattle.reports.documents.markdown import Comment, Markdown
+from simbattle.reports.documents.html import Html
+from simbattle.reports.documents.markdown import Markdown
+from simbattle.reports.documents.syntax import Comment
 
 MOST_MEGABYTES = 16
-_NOT_MARKDOWN = {
-    *(".html", ".htm", ".xhtml", ".xml", ".svg", ".rst", ".rest", ".tex", ".adoc", ".asciidoc"),
+_HTML = {".html", ".htm"}
+_OTHER_KINDS = {
+    *(".xhtml", ".xml", ".svg", ".rst", ".rest", ".tex", ".adoc", ".asciidoc"),
     *(".org", ".typ", ".ipynb", ".json", ".docx", ".odt", ".rtf", ".pdf"),
 }
 _CLOSING = "<!-- /simbattle -->"
 _MARKER = re.compile(r"\s*(?P<slash>/?)\s*simbattle\b\s*(?P<colon>:?)(?P<words>.*)", re.S | re.I)
-_HEADING = re.compile(r"[\r\n][ \t>]*#{1,6}[ \t]")
 _NOT_UTF_8 = re.compile("[\udc80-\udcff]")
 _WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
@@ -41,10 +43,11 @@ class Document:
     def __init__(self, path: Path) -> None:
         if not os.path.isfile(path):  # noqa: PTH113  # Path's own fails on a name that is too long
             raise InputError(f"the document {path} is not a file. Create it, or correct its path.")
-        if {path.suffix.lower(), real_path(path).suffix.lower()} & _NOT_MARKDOWN:
+        endings = {path.suffix.lower(), real_path(path).suffix.lower()}
+        if endings & _OTHER_KINDS:
             raise InputError(
-                f"{path} is not Markdown, and only that can be filled. Take it out of the "
-                "documents, and have it include a Markdown file or the folder's files."
+                f"{path} is not Markdown or HTML, and only those can be filled. Take it out of the "
+                "documents, and have it include one of those or the folder's files."
             )
         if path.stat().st_size > MOST_MEGABYTES * 10**6:
             raise InputError(f"{path} is larger than the limit of {MOST_MEGABYTES} MB. Split it.")
@@ -54,9 +57,11 @@ class Document:
             self.text = self.bytes.decode(self._codec, "surrogateescape")
         except (OSError, UnicodeError) as error:
             raise InputError(f"can't read the document {path}: {error}.") from None
+        self.is_html = bool(endings & _HTML)
+        self._syntax = syntax = Html(self.text) if self.is_html else Markdown(self.text)
         # Bytes that aren't UTF-8 come back as they were. Character references suit any encoding.
-        self._is_unicode = not _NOT_UTF_8.search(self.text)
-        self._syntax = Markdown(self.text)
+        is_unsure = isinstance(syntax, Html) and syntax.may_be_in_any_encoding
+        self._is_unicode = not (is_unsure or _NOT_UTF_8.search(self.text))
         self.places = list(self._places())
 
     def content(self, place: Place) -> str:
@@ -68,9 +73,7 @@ class Document:
             text = text.encode("ascii", "xmlcharrefreplace").decode()
         if not is_block:
             return text
-        if self._syntax.lines[place.line - 1].lstrip(" \t>").startswith("|"):
-            raise self.fault(place.line, "a table can't stand in a table's cell. Name one figure.")
-        lines = ((place.margin + line).rstrip() for line in ["", *text.splitlines(), ""])
+        lines = ((place.margin + line).rstrip() for line in self._syntax.block(place.line, text))
         return place.newline.join(["", *lines, place.margin])
 
     def refilled(self, contents: Mapping[Place, str]) -> bytes:
@@ -97,7 +100,8 @@ class Document:
             elif not comment.is_ended or "<!--" in marker["words"]:
                 raise self.fault(comment.line, "this marker never ends; add -->.")
             elif opening:
-                if not marker["slash"] or _HEADING.search(self.text, opening.end, comment.start):
+                has_heading = self._syntax.heading.search(self.text, opening.end, comment.start)
+                if has_heading or not marker["slash"]:
                     break
                 yield self._place(opening, comment.start)
                 opening, lookalike = None, 0

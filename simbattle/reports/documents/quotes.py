@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from simbattle.errors import InputError, unknown_name
 from simbattle.reports.moves import Record, figure_in, figure_text, read_records
-from simbattle.reports.tables import Table, markdown_text
+from simbattle.reports.tables import Formatted, Table, html_text, markdown_text
 from simbattle.stats import Estimate
 
 _FIGURE = re.compile(r"(-?)(\w+)(\.value)?(?::([0-6]))?")
@@ -64,12 +64,29 @@ class Quote:
             for column, values in self.rows.items()
         )
 
+    def finds_all_in(self, records: list[Record]) -> bool:
+        """Whether each value that it names is in a row that it takes."""
+        taken = list(filter(self.takes, records))
+        return all(
+            any(_is_alike(record[column], value) for record in taken)
+            for column, values in self.rows.items()
+            for value in values
+        )
+
+    def _on_offer(self, table: Table) -> Table:
+        """With its pairs from both sides, unless the rows as they stand give all that is asked."""
+        if self.finds_all_in(read_records(table.csv())):
+            return table
+        return replace(table, rows=table.rows + table.turned())
+
     def part_of(self, table: Table) -> Table:
         """The rows asked for, with the columns asked for in that order."""
-        records = read_records(table.csv())
+        known = read_records(table.csv())[0]
         for column in [*self.rows, *self.columns]:
-            if column not in records[0]:
-                raise unknown_name("column", column, records[0])
+            if column not in known:
+                raise unknown_name("column", column, known)
+        table = self._on_offer(table)
+        records = read_records(table.csv())
         for column, values in self.rows.items():
             for value in values:
                 if not any(_is_alike(record[column], value) for record in records):
@@ -86,24 +103,27 @@ class Quote:
         rows = [type(row)({heading: row.get(heading) for heading in kept}) for row in rows]
         return replace(table, rows=rows, only_in_csv=())
 
-    def text(self, table: Table) -> str:
+    def text(self, table: Table, as_html: bool) -> str:
         """A single figure depends on the CSV file alone, so it can be checked against that."""
         part = self.part_of(table)
         if not self.is_figure:
-            return part.markdown()
-        [column], (record, *others) = self.columns, filter(self.takes, read_records(table.csv()))
+            return part.html() if as_html else part.markdown()
+        records = read_records(self._on_offer(table).csv())
+        [column], (record, *others) = self.columns, filter(self.takes, records)
         if others:
             telling = [key for key in record if any(each[key] != record[key] for each in others)]
             example = f", such as {telling[0]}={shlex.quote(record[telling[0]])}" if telling else ""
             raise InputError(f"{len(others) + 1} rows fit this single figure; say which{example}.")
         if isinstance(cell := part.records()[0].get(column), str):
-            return markdown_text(cell)
+            shown = part.rows[0].get(column)
+            cell = shown.text if isinstance(shown, Formatted) else cell
+            return html_text(cell) if as_html else markdown_text(cell)
         if (figure := figure_in(record, column)) is None:
             raise InputError(f"that row has no {column}; choose another row or column.")
         if isinstance(figure, Estimate) and self.is_bare:
             figure = figure.value
         if self.is_negated and isinstance(figure, Estimate):
-            figure = Estimate(-figure.value, -figure.high, -figure.low)
+            figure = figure.negated()
         elif self.is_negated and isinstance(figure, float):
             figure = -figure
         return figure_text(figure, self.decimals)

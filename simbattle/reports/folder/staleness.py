@@ -145,7 +145,12 @@ class _Judge:
             return cause, [Move({}, column, found, filling.content) for column in figures]
         stored, fresh = self.figures.get(self.fresh[filling.source].figures, ([], []))
         moves = find_moves(list(filter(quote.takes, stored)), list(filter(quote.takes, fresh)))
-        if quote.columns:
+        if quote.rows and not all(map(quote.finds_all_in, (stored, fresh))):
+            # It quotes a pair from the side that the CSV file doesn't have, or didn't.
+            moves = find_moves(stored, fresh)
+            if moves and quote.is_figure:
+                moves = [Move({}, quote.columns[0], found, filling.content)]
+        elif quote.columns:
             shown = read_records(quote.part_of(self.report.tables[quote.name]).csv())[0]
             moves = [move for move in moves if move.column in shown]
         if moves:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, pairwise
-from typing import Any
+from typing import Any, Self
 
 from numpy.typing import NDArray
 
@@ -48,6 +48,10 @@ class Difference(Measure):
         if self.headline.holds(0) or self.verdict == "open":
             return None
         return self.a if self.headline.value < 0 else self.b
+
+    def turned(self) -> Self:
+        """As b sees it."""
+        return replace(self, a=self.b, b=self.a)
 
     def other(self, side: Side) -> Side:
         return self.b if side is self.a else self.a

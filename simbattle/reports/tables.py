@@ -5,8 +5,9 @@ import html
 import io
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len
@@ -48,6 +49,15 @@ class Table:
     def without(self, *columns: str) -> "Table":
         """With these columns only in its CSV."""
         return replace(self, only_in_csv=(*self.only_in_csv, *columns))
+
+    def with_turned(self, make_rows: Callable[[], Iterable[dict[str, Any]]]) -> "Table":
+        """The rows are made once, if at all, and keep only the table's own columns."""
+        own = {heading for row in self.rows for heading in row}
+
+        def turned() -> list[dict[str, Any]]:
+            return [{name: row[name] for name in row if name in own} for row in make_rows()]
+
+        return replace(self, turned=cache(turned))
 
     def text(self) -> str:
         header, *body = self._aligned()

@@ -55,7 +55,7 @@ def test_figures_tables_and_parts_of_tables(cli, readme, folder):
     cli("experiment study.toml")
     figure, bare, finding, table, columns, rows, most, *more = contents(readme.read_text())
     assert more[1:] == [f"-{more[0]}", hard().text(3)]
-    assert (figure, bare, finding) == (hard().text(), f"{hard().value:.1f}", "b is better")
+    assert (figure, bare, finding) == (hard().text(), f"{hard().value:.1f}", "hard is better")
     assert table.strip() in (folder / "figures/report.md").read_text()
     assert f"| mean | strategy |\n| --: | --- |\n| {figure} | hard |\n" in columns
     assert "| normal |" in rows and "| hard |" not in rows

@@ -1,6 +1,8 @@
 """Each strategy against itself under other rules."""
 
-from simbattle.analysis.comparison import Difference
+from typing import Any
+
+from simbattle.analysis.comparison import Difference, Pair
 from simbattle.analysis.experiment import Section, SectionFindings
 from simbattle.game.rules import RULE_OPTIONS
 from simbattle.reports.charts.chart import Chart
@@ -14,21 +16,21 @@ from simbattle.reports.wording.titles import under
 from simbattle.runs.setup import Run
 
 
+def _row(pair: Pair) -> dict[str, Any]:
+    return {
+        "rules": pair.a.run.rules_name,
+        "strategy": pair.a.label,
+        "mean": pair.a.headline,
+        "against": pair.b.run.rules_name,
+        "change": signed(pair.headline),
+        "finding": _finding(pair),
+    } | beside_headline(pair)
+
+
 def table(findings: SectionFindings) -> Table:
-    rows = [
-        {
-            "rules": pair.a.run.rules_name,
-            "strategy": pair.a.label,
-            "mean": pair.a.headline,
-            "against": pair.b.run.rules_name,
-            "change": signed(pair.headline),
-            "finding": _finding(pair),
-        }
-        | beside_headline(pair)
-        for pair in findings.changes
-    ]
-    note = failures.note(findings.runs)
-    return section_table("What the rules change, in shots", findings, rows, note, len(rows))
+    rows, note = list(map(_row, findings.changes)), failures.note(findings.runs)
+    made = section_table("What the rules change, in shots", findings, rows, note, len(rows))
+    return made.with_turned(lambda: (_row(pair.turned()) for pair in findings.changes))
 
 
 def _finding(pair: Difference) -> str:

@@ -51,7 +51,8 @@ def table(findings: SectionFindings) -> Table:
     rows = [_row(pair) if is_shown else OnlyInCsv(_row(pair)) for pair, is_shown in pairs]
     has_all = all(is_shown for _, is_shown in pairs)
     note = "" if has_all else f"{ONLY_NEIGHBOURS}; the CSV file has every pair."
-    return _table(findings, rows, note + failures.note(findings.runs))
+    made = _table(findings, rows, note + failures.note(findings.runs))
+    return made.with_turned(lambda: (_row(pair.turned()) for pair, _ in pairs))
 
 
 def closest_pairs(findings: SectionFindings) -> Table:

@@ -33,7 +33,9 @@ def table(findings: SectionFindings) -> Table:
         ]
     note = "Under 'starts' a fires first, and under 'second' b does."
     note += more + failures.note(findings.runs, failures.AS_LOSSES)
-    return section_table("Per cent of matches that a wins against b", findings, rows, note)
+    made = section_table("Per cent of matches that a wins against b", findings, rows, note)
+    pairs = [pair for each in findings.comparisons for pair in combinations(each.ranking, 2)]
+    return made.with_turned(lambda: (_row(b, a) for a, b in pairs))
 
 
 def chart(findings: SectionFindings) -> Chart:

@@ -97,7 +97,7 @@ def test_the_quick_examples_run(page, cli, folder, capsys):
 
 @each_page
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text()):
+    for target in re.findall(r'(?:\]\(|src="|srcset=")(?!https?:)([^)"]+)', page.read_text()):
         name, _, anchor = target.partition("#")
         path = page.parent / name if name else page
         assert path.exists(), target

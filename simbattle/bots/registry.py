@@ -35,6 +35,11 @@ class BotOption:
         steps = f", in steps of {10**-self.decimals:g}" if self.decimals else ""
         return f"{kind} from {self.lowest:,} to {self.highest:,}{steps}"
 
+    @property
+    def description(self) -> str:
+        default = str(self.default).lower()
+        return f"Its option {self.name} ({default} by default) means: {self.meaning}."
+
     def parse(self, text: str) -> OptionValue:
         value = self._value(text.strip().lower())
         if value is None:
@@ -77,11 +82,7 @@ class Definition:
     bench_preset: str = _USUAL_BENCH_PRESET
 
     def description(self, changed: Container[str]) -> tuple[str, ...]:
-        options = (
-            f"Its option {each.name} is usually {str(each.default).lower()}: {each.meaning}."
-            for each in self.options
-            if each.name in changed
-        )
+        options = (each.description for each in self.options if each.name in changed)
         return f"{self.name} {self.summary}.", *options
 
 

@@ -42,7 +42,8 @@ def as_a_set(
     parts: list[Charts], chart_options: ChartOptions, typed: dict[str, str]
 ) -> list[Charts]:
     """The charts of one report, in which a series has one pen throughout."""
-    names = (name for charts in parts for chart in charts.values() for name in chart.series)
+    every = (chart for charts in parts for chart in charts.values())
+    names = (name for chart in every for name in (*chart.company, *chart.series))
     company = tuple(dict.fromkeys(names))
     return [
         {

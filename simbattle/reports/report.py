@@ -13,10 +13,11 @@ from simbattle.reports.chart_sets import as_a_set, of_claims, section_charts
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.images import Images
+from simbattle.reports.kinds.columns import shown_columns
 from simbattle.reports.kinds.registry import KINDS, TABLES
 from simbattle.reports.subjects import claims
 from simbattle.reports.tables import Table, markdown_text
-from simbattle.reports.wording import headlines
+from simbattle.reports.wording import glossary, headlines
 from simbattle.reports.wording.levels import about_bots
 
 REPORT_MARK = "<!-- Written by simbattle; to write around its figures, use a document. -->"
@@ -51,9 +52,8 @@ class Report:
             parts.append(Part("Published figures", "", tables.pop(0), claims.remarks(checks), bots))
         for findings, own in zip(self.findings.sections, tables, strict=True):
             section, remarks = findings.section, headlines.remarks(findings)
-            answer = headlines.of_comparison(findings.comparisons[0]) if section.leads else ""
             bots = about_bots(section.runs) if own or remarks else ""
-            lead = f"{answer} {bots}".strip()
+            lead = f"{_answer(findings)} {bots}".strip()
             parts.append(Part(section.title, section.description, own, remarks, lead))
         return parts
 
@@ -76,19 +76,27 @@ class Report:
             REPORT_MARK,
             f"# {markdown_text(experiment.title)}",
             _prose(experiment.description),
+            glossary.POINTER if experiment.claims else "",
         ]
-        for part, charts in zip(self.parts, self._charts_by_part, strict=True):
-            blocks += [
-                f"## {markdown_text(part.title)}" if part.title else "",
-                _prose(part.description),
-                markdown_text(part.lead),
-            ]
-            blocks += [table.markdown().strip() for table in part.tables.values()]
-            blocks += map(markdown_text, part.remarks)
-            blocks += [images.markdown(name, chart) for name, chart in charts.items()]
+        sections = [None] * bool(self.findings.checks) + [*self.findings.sections]
+        for part, charts, own in zip(self.parts, self._charts_by_part, sections, strict=True):
+            pictures = {name: images.markdown(name, chart) for name, chart in charts.items()}
+            blocks += _blocks(part, pictures, own)
+        blocks += self._glossary()
         if sources := dict.fromkeys(filter(None, map(_source, experiment.claims))):
             blocks += ["## Sources", "\n".join(f"- {source}" for source in sources)]
         return "\n\n".join(filter(None, blocks)) + "\n"
+
+    def _glossary(self) -> list[str]:
+        checks, runs = self.findings.checks, self.findings.experiment.runs
+        summaries = [check.summary for check in checks]
+        summaries += [summary for section in self.findings.sections for summary in section.runs]
+        return [
+            *glossary.glossary(glossary.rule_sets(runs), runs),
+            markdown_text(claims.who_played(checks)),
+            glossary.LUCK if any(summary.is_luck_out for summary in summaries) else "",
+            glossary.WORTH if any(map(_shows_worth, self.tables.values())) else "",
+        ]
 
     def _named(
         self,
@@ -106,6 +114,28 @@ class Report:
                     name = f"{stem}-{copy}"
                 parts[-1][name] = item
         return parts
+
+
+def _blocks(part: Part, pictures: dict[str, str], findings: SectionFindings | None) -> list[str]:
+    """The answer, and any chart of means; each table with its own chart; the other charts."""
+    blocks = [f"## {markdown_text(part.title)}" if part.title else "", _prose(part.description)]
+    if findings:
+        blocks.append(markdown_text(_answer(findings)))
+        if findings.section.charts[:1] == ("means",):
+            blocks.append(pictures.pop(next(iter(pictures))))
+    remarks = list(map(markdown_text, part.remarks))
+    for name, table in part.tables.items():
+        blocks += [table.markdown().strip(), *remarks, pictures.pop(name, "")]
+        remarks = []
+    return [*blocks, *remarks, *pictures.values()]
+
+
+def _shows_worth(table: Table) -> bool:
+    return "games' worth" in shown_columns(table)
+
+
+def _answer(findings: SectionFindings) -> str:
+    return headlines.of_comparison(findings.comparisons[0]) if findings.section.leads else ""
 
 
 def name_stems(experiment: Experiment) -> list[str]:

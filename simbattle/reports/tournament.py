@@ -12,17 +12,25 @@ from simbattle.errors import listed
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.cross_table import CrossTable
 from simbattle.reports.charts.intervals import IntervalRow, Intervals
-from simbattle.reports.charts.options import Name
+from simbattle.reports.charts.options import Name, Phrase
 from simbattle.reports.images import Images
 from simbattle.reports.kinds.columns import empty_columns
 from simbattle.reports.report import REPORT_MARK, Part
 from simbattle.reports.tables import Formatted, Table, markdown_text, plain_text
+from simbattle.reports.wording import glossary
 from simbattle.reports.wording.captions import with_interval_note
 from simbattle.reports.wording.commands import match_command
+from simbattle.reports.wording.titles import under
 from simbattle.stats import Estimate
 
 TABLES = ("standings", "pairs", "failures")
 CHARTS = ("cross-table", "standings")
+_MATCH = (
+    "In a match, two entrants take turns, and the first to sink the other's fleet wins. Each "
+    "starts half of the matches."
+)
+_SAME_FLEETS = "All entrants fire at the same fleets."
+_OWN_FLEETS = "Every opponent meets the fleets that an entrant hides, or that are drawn for it."
 _LONGEST_MESSAGE = 70  # in the brief table
 
 
@@ -110,6 +118,8 @@ class TournamentReport:
             "The score is the per cent of matches won, a draw counting half. Attack is the shots "
             "that an entrant needs."
         )
+        if "could be" not in spared:
+            note += " 'Could be' gives the places that the matches leave possible."
         if self._all_hide_alike:
             spared += ["defence", "extra"]
         else:
@@ -166,14 +176,19 @@ class TournamentReport:
     def _cross_table(self) -> Chart:
         names, score = [each.entrant for each in self._standings], self.tournament.matches.score
         scores = [[None if a == b else score(a, b) for b in names] for a in names]
-        # The table is symmetric, so the other ends are among these.
-        margin = max(each.high - each.value for row in scores for each in row if each)
-        about = (
-            f"{self._about}. Per cent of matches won, a draw counting half; the overall score is "
-            f"on the right. The cells' 95% intervals are within {100 * margin:.0f} points."
-        )
-        title = "Cross-table under ", Name(self.tournament.rules.name)
-        return CrossTable(title, about, names, scores, [e.score.value for e in self._standings])
+        return CrossTable(
+            ("Per cent of matches won against each opponent", self._under),
+            f"{self._about}. A draw counts half. On the right is the overall score.",
+            names,
+            scores,
+            ("strategy", "against", "score"),
+            "against",
+            totals=tuple(each.score.value for each in self._standings),
+        ).with_precision()
+
+    @property
+    def _under(self) -> Phrase:
+        return under([self.tournament.rules.name])
 
     def _standings_chart(self) -> Chart:
         rows = [
@@ -186,24 +201,35 @@ class TournamentReport:
             )
             for each in self._standings
         ]
-        title = "Standings under ", Name(self.tournament.rules.name)
-        about = f"{self._about}. The bars are 95% intervals."
-        return Intervals(title, about, rows, "score", "score, in per cent")
+        first = self._standings[0]
+        won = Name(first.entrant), " wins the tournament"
+        title = won if first.places == (1, 1) else "Per cent of matches won", self._under
+        about = f"{self._about}. A draw counts half. Each bar is a 95% interval."
+        return Intervals(title, about, rows, "score", "score: per cent of matches won")
 
     def markdown(self, images: Images) -> str:
         blocks = [
             REPORT_MARK,
             f"# Tournament under {markdown_text(self.tournament.rules.name)}",
             markdown_text(self._lead()),
+            images.markdown("standings", self.charts["standings"]),
             self.tables["standings"].markdown().strip(),
             *map(markdown_text, self._remarks()),
-            *(images.markdown(name, chart) for name, chart in self.charts.items()),
+            images.markdown("cross-table", self.charts["cross-table"]),
         ]
         if self.tournament.forfeits:
             blocks.append("## Failures")
         for each in self.tournament.forfeits:
             blocks += self._failure_blocks(each)
-        return "\n\n".join(blocks) + "\n"
+        return "\n\n".join(filter(None, [*blocks, *self._glossary()])) + "\n"
+
+    def _glossary(self) -> list[str]:
+        rules, played = self.tournament.rules, self.tournament.played
+        runs = [replace(games.run, label=entrant) for (entrant, _), games in played.items()]
+        words = glossary.rules_in_words(
+            rules, _SAME_FLEETS if self._all_hide_alike else _OWN_FLEETS
+        )
+        return glossary.glossary({rules.name: f"{words} {_MATCH}"}, runs)
 
     def _failure_blocks(self, forfeits: ForfeitedMatches) -> list[str]:
         entrant, matches, first, opponent = forfeits

@@ -1,6 +1,7 @@
 """Charts: what they take instructions in, what they show, and the data saved beside them."""
 
 import io
+import re
 import shutil
 
 import numpy as np
@@ -29,6 +30,12 @@ def legend(axes):
     return [text.get_text() for text in axes.get_legend().get_texts()]
 
 
+def pens_in(figure):
+    [axes] = figure.axes
+    lines = zip(legend(axes), axes.get_legend().get_lines(), strict=True)
+    return {name: (to_hex(line.get_color()), line.get_marker()) for name, line in lines}
+
+
 def words(figure):
     return [text.get_text() for text in figure.findobj(lambda x: hasattr(x, "get_text"))]
 
@@ -55,13 +62,13 @@ def test_every_choice_reaches_the_figure(pair):
     [axes] = figure.axes
     assert figure.get_size_inches().tolist() == [7, 3]
     assert (figure.get_suptitle(), figure.get_supxlabel()) == ("Mine", "")
-    assert legend(axes)[1].startswith("$Hard$: ")
+    assert legend(axes)[0].startswith("$Hard$: ")
     assert (axes.get_xlim()[0], axes.get_ylim()) == (20, (0, 0.5))
-    upright, across = axes.lines
+    *_, upright, across = axes.lines
     assert (upright.get_xdata()[0], across.get_ydata()[0]) == (38.4, 0.1)
     assert "published" in words(figure)
-    shares, edges, _ = axes.patches[-1].get_data()
-    assert set(edges % 10) == {0.5} and to_hex(axes.patches[-1].get_edgecolor()) == "#008080"
+    shares, edges, _ = axes.patches[1].get_data()
+    assert set(edges % 10) == {0.5} and to_hex(axes.patches[1].get_edgecolor()) == "#008080"
     counts, _ = np.histogram(pair.runs["hard"].to_frame().shots, edges)
     assert shares == pytest.approx(counts / 200)
 
@@ -113,24 +120,36 @@ def test_shared_limits_go_only_to_charts_with_the_same_axis(folder):
 
 
 def test_a_series_keeps_its_pen_through_a_report_and_its_name_as_typed(folder):
-    sections = (f"[[sections]]\nstrategies = {names}\n" for names in (EIGHT, EIGHT[:0:-1]))
+    six = EIGHT[:6]
+    sections = (f"[[sections]]\nstrategies = {names}\n" for names in (six, six[:0:-1]))
     text = "".join(sections).replace("'stack'", "'stack:checkerboard'")
     result = study(folder, f'charts = "hit-rate"\ncolours = "stack:checkerboard=navy"\n{text}')
-    pens = [
-        {
-            name: (to_hex(line.get_color()), line.get_linestyle())
-            for name, line in zip(legend(axes), axes.lines, strict=True)
+    first, second = (pens_in(result.plot(name)) for name in ("hit-rate", "hit-rate-2"))
+    assert second.items() <= first.items()
+    assert len({colour for colour, _ in first.values()}) == 6
+    assert first["stack:checkerboard"][0] == "#000080"
+
+
+def test_solid_lines_are_told_apart_by_markers_that_the_ranking_leaves_alone():
+    result = simbattle.compare(["stack", "density", "hunt"], games=100)
+    kinds = ("finished", "distribution", "hit-rate")
+    finished, distribution, hit_rate = (result.plot(kind) for kind in kinds)
+    assert len({marker for _, marker in pens_in(hit_rate).values()}) == 3
+    for figure in (finished, distribution):
+        assert {name.partition(":")[0]: p for name, p in pens_in(figure).items()} == pens_in(
+            hit_rate
+        )
+        [axes] = figure.axes
+        assert {each.get_linestyle() for each in (*axes.lines, *axes.patches)} <= {
+            "-",
+            "solid",
+            "None",
         }
-        for axes in (result.plot(name).axes[0] for name in ("hit-rate", "hit-rate-2"))
-    ]
-    assert pens[1].items() <= pens[0].items()
-    assert len({colour for colour, _ in pens[0].values()}) == 8
-    assert pens[0]["stack:checkerboard"][0] == "#000080"
 
 
-def test_no_two_series_share_a_colour_or_both_dashes_and_marker():
+def test_no_two_series_share_a_colour():
     pens = pens_for([*map(str, range(38)), "hard", "easy"], {"7": "#CC79A7"}).values()
-    assert len({to_hex(pen.colour) for pen in pens}) == len({pen[1:] for pen in pens}) == 40
+    assert len({to_hex(pen.colour) for pen in pens}) == 40
 
 
 def test_rule_sets_are_told_apart_by_their_labels(folder):
@@ -155,15 +174,39 @@ def test_a_label_changes_only_the_name():
 
 
 def test_distributions_get_rows_when_they_would_hide_each_other(pair):
-    assert pair.plot("distribution").axes[0].get_xlabel() == "shots, in bins of 5"
+    assert pair.plot("distribution").axes[0].get_xlabel().endswith(", in bins of 5")
     for names in (EIGHT, ["random", "hard"]):
-        axes = simbattle.compare(names, rules="classic", games=99).plot("distribution").axes[0]
-        assert [row.get_text() for row in axes.get_yticklabels()] == names
+        result = simbattle.compare(names, rules="classic", games=99)
+        axes = result.plot("distribution", bin_width=1).axes[0]
+        ranked = list(result.tables["ranking"].strategy)
+        assert [row.get_text() for row in axes.get_yticklabels()] == ranked
+        # On one scale, every shape has the same area, since each holds all of its games.
+        shapes = [patch.get_data() for patch in axes.patches]
+        areas = [(base - heights).sum() for heights, _, base in shapes]
+        assert areas == pytest.approx([areas[0]] * 2 * len(names))
 
 
 def test_finished_gives_the_medians(pair):
-    for text, run in zip(legend(pair.plot("finished").axes[0]), pair.runs.values(), strict=True):
-        assert f"median {run.to_frame().shots.median():g}" in text
+    for text, name in zip(legend(pair.plot("finished").axes[0]), ["hard", "normal"], strict=True):
+        assert text.startswith(f"{name}: median {pair.runs[name].to_frame().shots.median():g}")
+
+
+def test_many_curves_get_a_panel_each_on_shared_axes():
+    result = simbattle.compare(EIGHT, rules="classic", games=99)
+    panels = result.plot("finished").axes
+    titles = [axes.get_title("left").partition("\n")[0] for axes in panels]
+    assert titles == list(result.tables["ranking"].strategy)
+    assert len({(axes.get_xlim(), axes.get_ylim()) for axes in panels}) == 1
+
+
+def test_a_title_has_a_finding_only_if_the_intervals_show_it(pair):
+    assert (
+        pair.plot("means").get_suptitle() == "hard needs fewer shots than normal under sea-battle"
+    )
+    close = simbattle.compare(["density", "density:weight=49", "hunt"], games=99)
+    assert close.plot("means").get_suptitle() == "Mean shots to sink the fleet under sea-battle"
+    for kind in ("distribution", "finished", "differences", "matches"):
+        assert not re.search("[0-9]|density", close.plot(kind).get_suptitle())
 
 
 def test_plot_draws_every_kind_with_its_data(folder):
@@ -186,7 +229,7 @@ def test_plot_draws_every_kind_with_its_data(folder):
         width = 2 * 2.262157 * played[:10].std() / 10**0.5  # Student's t, 9 degrees of freedom
         assert own["precision"].set_index("games").width[10] == pytest.approx(width)
     assert data["sweep"].value.tolist() == [1, 9]
-    assert data["sweep"]["mean"].tolist() == data["means"]["mean"].tolist()
+    assert data["sweep"]["mean"].tolist() == data["means"].sort_values("strategy")["mean"].tolist()
     assert data["differences"].difference.item() == pytest.approx((shots["a"] - shots["b"]).mean())
     assert data["fleets"].share.sum() == pytest.approx(17, abs=1e-3)
 
@@ -196,7 +239,7 @@ def test_plot_takes_anyones_table(cli, folder):
     played = simbattle.run("hard", games=20).to_frame()
     played.to_parquet("frame.parquet")
     shown = cli("plot people.csv frame.parquet --kind means --out people.svg --force --json").json
-    data = pd.read_csv(shown["data"])
+    data = pd.read_csv(shown["data"]).sort_values("strategy")
     assert data.strategy.tolist() == ["Ann", "Bo", "hard"]
     assert set(data.rules) == {"sea-battle"}
     assert data["mean"].tolist() == pytest.approx([44, 51, played.shots.mean()])
@@ -308,8 +351,8 @@ def test_an_adjusted_figure_is_drawn_and_said_to_be():
     result = simbattle.compare(["normal", "hard"], games=100, adjust=True)
     found, figure = result.to_dict(), result.plot("means")
     points = [line.get_xdata()[0] for line in figure.axes[0].lines if len(line.get_xdata()) == 1]
-    assert points == [each["adjusted"]["mean"] for each in found["strategies"]]
-    assert "luck" in figure.get_supxlabel()
+    assert points == sorted(each["adjusted"]["mean"] for each in found["strategies"])
+    assert "luck" in figure.axes[0].get_xlabel()
     point = result.plot("differences").axes[0].lines[2].get_xdata()[0]
     assert point == found["pairs"][0]["adjusted"]["difference"]
     *_, plain, adjusted = result.plot("precision").axes[0].lines

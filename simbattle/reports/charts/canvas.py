@@ -38,7 +38,10 @@ class Canvas:
         self.inches = (axes or figure).bbox.width / figure.dpi / type_scale()
         """Its width, as if the text were 10 points."""
 
-    def panels(self, rows: int = 1, columns: int = 1, sharex: bool = False) -> list[Axes]:
+    def panels(
+        self, rows: int = 1, columns: int = 1, count: int | None = None, **shared: Any
+    ) -> list[Axes]:
+        """With a `count`, only so many of the grid's places are filled."""
         if self._axes and rows * columns == 1:
             return [self._axes]
         place = self._axes and self._axes.get_subplotspec()
@@ -47,7 +50,10 @@ class Canvas:
         )
         if self._axes:
             self._axes.set_axis_off()
-        return list(grid.subplots(sharex=sharex, squeeze=False).ravel())
+        panels = list(grid.subplots(squeeze=False, **shared).ravel())
+        for unused in panels[count:] if count else ():
+            unused.remove()
+        return panels[:count]
 
     def legend(
         self, axes: Axes, handles: Sequence[Any], texts: Sequence[str], below: bool = False
@@ -73,11 +79,13 @@ class Canvas:
     def percent_ticks() -> FuncFormatter:
         return FuncFormatter(lambda share, _place: f"{round(100 * share, 6):g}%")
 
-    def label_rows(self, axes: Axes, labels: Sequence[str], notes: Sequence[str]) -> None:
-        """Row i is at y = i, with its label to the left and its note to the right."""
-        axes.set_yticks(range(len(labels)), labels)
+    def label_rows(
+        self, axes: Axes, labels: Sequence[str], notes: Sequence[str], places: Sequence[float]
+    ) -> None:
+        """A row has its label to the left and its note to the right."""
+        axes.set_yticks(places, labels)
         right = axes.secondary_yaxis("right")
-        right.set_yticks(range(len(notes)), notes)
+        right.set_yticks(places[: len(notes)], notes)
         for side, name in ((axes, "left"), (right, "right")):
             side.tick_params(axis="y", length=0)
             side.spines[name].set_visible(False)

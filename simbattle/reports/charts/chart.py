@@ -88,6 +88,12 @@ class Chart:
         return wrapped(self.options.worded(phrase), width, lines)
 
 
+def grid_for(panels: int) -> tuple[int, int]:
+    """Rows and columns, with few places left empty."""
+    columns = {4: 2, 9: 3}.get(panels, min(panels, 3 if panels <= 6 else 4 if panels <= 20 else 5))
+    return -(-panels // columns), columns
+
+
 @cache
 def _drawing_code() -> list[str]:
     sources = [path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))]

@@ -1,50 +1,75 @@
-"""A tournament's cross-table: each entrant's score against each other."""
+"""A cross-table: the share of matches that each side wins against each other."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from simbattle.reports.charts.boards import draw_scale, draw_squares, losing_to_winning
+from simbattle.reports.charts.boards import draw_scale, draw_squares
 from simbattle.reports.charts.chart import Chart, Record
 from simbattle.reports.charts.options import Name, Phrase
-from simbattle.reports.charts.texts import printable, text_inches
+from simbattle.reports.charts.texts import shortened, text_inches
 from simbattle.stats import Estimate
 
 if TYPE_CHECKING:
     from simbattle.reports.charts.canvas import Canvas
 
 _MOST_NAMED = 8  # columns; more have only the rows' numbers
-_LONGEST_NAME = 28
+_LONGEST_NAME = 40
+_LOSING, _WINNING = "#C8501E", "#1F6FB8"
 
 
 @dataclass(frozen=True)
 class CrossTable(Chart):
     names: list[str]
     """Best first."""
-    scores: list[list[Estimate | None]]
-    """The row's against the column's."""
-    totals: list[float]
+    shares: list[list[Estimate | None]]
+    """The row's against the column's. That of a side against itself is only in the data."""
+    columns: tuple[str, str, str]
+    """The names in the data of the row, the column and the share."""
+    x_label: str
+    y_label: str = ""
+    totals: tuple[float, ...] = ()
 
     def summary(self) -> list[Phrase]:
-        pairs = zip(self.names, self.totals, strict=True)
+        pairs = zip(self.names, self.totals, strict=False)
         return [(Name(name), f": {total:.0%}") for name, total in pairs]
 
     def data(self) -> list[Record]:
+        keys = *self.columns, f"{self.columns[2]}_low", f"{self.columns[2]}_high"
         return [
-            {"strategy": name, "against": other}
-            | dict(zip(("score", "score_low", "score_high"), score, strict=True))
-            for name, scores in zip(self.names, self.scores, strict=True)
-            for other, score in zip(self.names, scores, strict=True)
-            if score
+            dict(zip(keys, (name, other, *share), strict=True))
+            for name, shares in zip(self.names, self.shares, strict=True)
+            for other, share in zip(self.names, shares, strict=True)
+            if share
         ]
 
     @property
+    def _drawn(self) -> list[list[Estimate | None]]:
+        return [
+            [
+                None if row == column and self.names[1:] else share
+                for column, share in enumerate(each)
+            ]
+            for row, each in enumerate(self.shares)
+        ]
+
+    def with_precision(self) -> "CrossTable":
+        """Its caption ends by saying how sure the cells are."""
+        ends = (
+            end - each.value for row in self._drawn for each in row if each for end in each.ci95
+        )
+        points = math.ceil(1000 * max(map(abs, ends))) / 10
+        return replace(
+            self,
+            caption=(
+                self.caption,
+                f" Cells are in per cent, with 95% intervals within {points:g} points.",
+            ),
+        )
+
+    @property
     def _labels(self) -> list[str]:
-        """On one line each, and cut in the middle, since long names often differ at the end."""
-        labels = []
-        for name in self.names:
-            whole, half = printable(self.options.worded(Name(name))), _LONGEST_NAME // 2
-            labels.append(f"{whole[:half]}…{whole[-half:]}" if whole[_LONGEST_NAME:] else whole)
-        return labels
+        return [shortened(self.options.worded(Name(name)), _LONGEST_NAME) for name in self.names]
 
     @property
     def _has_named_columns(self) -> bool:
@@ -52,24 +77,26 @@ class CrossTable(Chart):
 
     def size(self) -> tuple[float, float]:
         count, label = len(self.names), text_inches(self._labels)
-        width, height = (0.55, 0.42) if count <= _MOST_NAMED else (0.3, 0.26)
+        width, height = (0.6, 0.42) if count <= _MOST_NAMED else (0.32, 0.26)
         if self._has_named_columns:
             width = max(label, 0.7)
-        return max(count * width + label + 2.2, 6.5), max(count * height, 1.8) + 0.9
+        return max(count * width + label + 2.4, 6.5), max(count * height, 1.8) + 0.9
 
     def draw(self, canvas: "Canvas") -> None:
-        [axes], places = canvas.panels(), range(len(self.names))
-        shares = [[score and score.value for score in row] for row in self.scores]
-        texts = [[f"{100 * score.value:.0f}" if score else "" for score in r] for r in self.scores]
-        font_size = "medium" if len(places) <= _MOST_NAMED else "small"
-        colours = losing_to_winning(canvas.theme)
-        mesh = draw_squares(axes, shares, texts, canvas.theme, 1, font_size, colours)
+        from matplotlib.colors import LinearSegmentedColormap
+
+        [axes], places, theme = canvas.panels(), range(len(self.names)), canvas.theme
+        font_size, digits = ("medium", 1) if len(places) <= _MOST_NAMED else ("small", 0)
+        shares = [[share and share.value for share in row] for row in self._drawn]
+        texts = [["" if s is None else f"{100 * s:.{digits}f}" for s in row] for row in shares]
+        colours = LinearSegmentedColormap.from_list("", [_LOSING, theme.tint(0.06), _WINNING])
+        mesh = draw_squares(axes, shares, texts, theme, 1, font_size, colours)
         rows = self._labels
         columns = rows if self._has_named_columns else [str(place + 1) for place in places]
         if not self._has_named_columns:
             rows = [f"{label} ({number})" for label, number in zip(rows, columns, strict=True)]
         axes.set_xticks(places, columns, fontsize=font_size)
-        canvas.label_rows(axes, rows, [f"{total:.1%}" for total in self.totals])
-        axes.set(xlabel="against", aspect="auto", facecolor=canvas.theme.paper)
+        canvas.label_rows(axes, rows, [f"{total:.1%}" for total in self.totals], places)
+        axes.set(xlabel=self.x_label, ylabel=self.y_label, aspect="auto", facecolor=theme.paper)
         axes.xaxis.set_label_position("top")
-        draw_scale(canvas, mesh, [axes], "the row's score").set_ticks([0, 0.25, 0.5, 0.75, 1])
+        draw_scale(canvas, mesh, [axes], "won by the row").set_ticks([0, 0.25, 0.5, 0.75, 1])

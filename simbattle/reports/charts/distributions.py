@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simbattle.reports.charts.chart import Record
-from simbattle.reports.charts.curves import Curve, Curves
+from simbattle.reports.charts.curves import Curve, Curves, marked
 from simbattle.reports.charts.options import Name
-from simbattle.reports.charts.texts import text_inches
+from simbattle.reports.charts.texts import shortened, text_inches
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 _MOST_OVERLAID = 3
 _TALLEST_OVERLAID = 2.2  # times the lowest peak
 _ROUND_WIDTHS = (1, 2, 5, 10)
-_ROW_HEIGHT = 0.86
+_USUAL_PEAK, _TALLEST_PEAK = 0.75, 2.4  # in rows
+_MOST_ROOMY_ROWS = 8
 _EXACT = "random fire, exact"
 
 
@@ -74,15 +75,26 @@ class Distributions(Curves):
             for peaks in panels
         )
 
-    def _labels(self, curves: list[Curve], width: int = 30) -> list[str]:
-        return [self.text(Name(curve.name), width) for curve in curves]
+    def _labels(self, curves: list[Curve], width: int = 40) -> list[str]:
+        return [self.text(Name(curve.name), width, lines=2) for curve in curves]
+
+    @property
+    def _rows_per_share(self) -> float:
+        """One scale for all, so that heights compare. A tall shape may reach into rows above."""
+        peaks = [self._binned(curve)[0].max() for curve in self.curves]
+        return min(_USUAL_PEAK / statistics.median(peaks), _TALLEST_PEAK / max(peaks))
 
     def size(self) -> tuple[float, float]:
         if not self._in_rows:
             width, height = super().size()
             return max(width, 8.3) if self.exact else width, height
-        height = 0.55 * len(self.curves) + 0.45 * len(self.panels) + 0.7
-        return 7.6 + text_inches(self._labels(self.curves)), height
+        row = 0.55 if len(self.curves) <= _MOST_ROOMY_ROWS else 0.36
+        height = row * len(self.curves) + 0.45 * len(self.panels) + 0.7
+        return 7.2 + text_inches(self._labels(self.curves)), height
+
+    @property
+    def _apart(self) -> dict[tuple[str, str], list[Curve]]:
+        return {}  # it has rows for that
 
     def draw(self, canvas: "Canvas") -> None:
         rows, in_rows = canvas.panels(len(self.panels), sharex=True), self._in_rows
@@ -99,49 +111,58 @@ class Distributions(Curves):
                 self._fit(canvas, axes)
 
     def _draw_overlaid(self, canvas: "Canvas", axes: "Axes", rules: str) -> None:
-        entries = {}
-        for curve in self.panels[rules]:
-            entries[self._draw_shape(canvas, axes, curve, 0, 1)] = self._legend(curve)
+        from matplotlib.lines import Line2D
+
+        entries, curves = {}, self.panels[rules]
+        for place, curve in enumerate(curves):
+            look = marked(canvas, curve.name, place, len(curves))
+            shares, edges = self._draw_shape(canvas, axes, curve, 0, 1)
+            tall = shares >= shares.max() / 10
+            axes.plot((edges[:-1] + self._width / 2)[tall], shares[tall], linestyle="", **look)
+            entries[Line2D([], [], **look)] = self._legend(curve)
             if exact := self.exact.get((rules, curve.name)):
                 entries[self._draw_exact(canvas, axes, exact, 0, 1)] = _EXACT
         canvas.legend(axes, list(entries), list(entries.values()))
 
     def _draw_rows(self, canvas: "Canvas", axes: "Axes", rules: str) -> None:
-        """Each is as tall as its row, and says how tall that is."""
-        curves, faint = self.panels[rules], canvas.theme.faint_ink
+        """Row i stands on y = i, and y runs downwards."""
+        curves, scale, peaks = self.panels[rules], -self._rows_per_share, []
         for place, curve in enumerate(curves):
-            (shares, edges), base = self._binned(curve), place + _ROW_HEIGHT / 2
-            scale = -0.78 * _ROW_HEIGHT / shares.max()
-            axes.axhline(base, color=canvas.theme.tint(0.25), linewidth=0.8, zorder=0.8)
-            self._draw_shape(canvas, axes, curve, base, scale).set_linestyle("-")
-            peak = edges[shares.argmax()] + self._width / 2, base + scale * shares.max()
-            axes.annotate(
-                f"peak {shares.max():.1%}",
-                peak,
-                (0, 2),
-                textcoords="offset points",
-                ha="center",
-                fontsize="x-small",
-                color=faint,
-            )
+            axes.axhline(place, color=canvas.theme.tint(0.25), linewidth=0.8, zorder=0.8)
+            shares, edges = self._draw_shape(canvas, axes, curve, place, scale)
+            peaks.append((shares.max(), place, edges[shares.argmax()]))
             if exact := self.exact.get((rules, curve.name)):
-                self._draw_exact(canvas, axes, exact, base, scale)
+                self._draw_exact(canvas, axes, exact, place, scale)
+        share, tallest, left = max(peaks)
+        name = shortened(self.options.worded(Name(curves[tallest].name)), 20)
         axes.use_sticky_edges = False
-        axes.set_ylim(len(curves) - 0.5, -0.65)
+        is_right = left > statistics.mean(axes.get_xlim())
+        axes.annotate(
+            f"{name}: {share:.1%} of games",
+            (left + self._width * is_right, tallest + scale * share),
+            (0, 3),
+            textcoords="offset points",
+            ha="right" if is_right else "left",
+            fontsize="x-small",
+            bbox={"facecolor": canvas.theme.paper, "linewidth": 0, "pad": 0.5, "alpha": 0.8},
+            zorder=4,
+        )
+        axes.set_ylim(len(curves) - 0.8, min(row + scale * peak for peak, row, _ in peaks) - 0.4)
         axes.grid(axis="x")
-        labels = self._labels(curves, min(30, int(4 * canvas.inches)))
-        canvas.label_rows(axes, labels, [curve.note for curve in curves])
+        labels = self._labels(curves, min(40, int(4.5 * canvas.inches)))
+        places = [row - 0.25 for row in range(len(curves))]
+        canvas.label_rows(axes, labels, [curve.note for curve in curves], places)
 
     def _draw_shape(
         self, canvas: "Canvas", axes: "Axes", curve: Curve, base: float, scale: float
-    ) -> Any:
+    ) -> tuple[NDArray, NDArray]:
         from matplotlib import rcParams
 
         (shares, edges), pen = self._binned(curve), canvas.pens[curve.name]
         shape: dict[str, Any] = {"edges": edges, "baseline": base, "color": pen.colour}
         axes.stairs(base + scale * shares, fill=True, alpha=0.22, linewidth=0, **shape)
-        thickness = rcParams["lines.linewidth"]
-        return axes.stairs(base + scale * shares, linestyle=pen.dashes, lw=thickness, **shape)
+        axes.stairs(base + scale * shares, linewidth=0.8 * rcParams["lines.linewidth"], **shape)
+        return shares, edges
 
     def _draw_exact(
         self, canvas: "Canvas", axes: "Axes", curve: Curve, base: float, scale: float

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import TYPE_CHECKING, Any
 
 from simbattle.reports.charts.chart import Chart, Record
@@ -44,6 +44,7 @@ class IntervalRow:
     """Rows that follow one another under one heading are a group."""
     start: float | None = None
     """The usual value, from which a line leads to this one."""
+    is_luck_out: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Intervals(Chart):
     """The estimates' name in the data."""
     x_label: str
     around_zero: bool = False
+    undrawn: tuple[IntervalRow, ...] = ()
+    """Rows that are only in the data."""
 
     @property
     def series(self) -> list[str]:
@@ -68,7 +71,7 @@ class Intervals(Chart):
             | {k: None if math.isnan(x) else x for k, x in zip(columns, row.estimate, strict=True)}
             | ({} if row.tolerance is None else {"tolerance": row.tolerance})
             | ({} if row.start is None else {"usual": row.start})
-            for row in self.rows
+            for row in (*self.rows, *self.undrawn)
         ]
 
     def _lines(self, width: int = _LABEL_WIDTH) -> list[tuple[str, IntervalRow | None]]:
@@ -80,14 +83,15 @@ class Intervals(Chart):
         return lines
 
     def _key(self) -> list[str]:
-        return [name for name in _VERDICTS if any(row.verdict == name for row in self.rows)]
+        """None, where every point is the usual one."""
+        used = [name for name in _VERDICTS if any(row.verdict == name for row in self.rows)]
+        return [] if used in (["established"], ["place settled"]) else used
 
     def size(self) -> tuple[float, float]:
         labels = [label for label, _ in self._lines()]
-        tallest = 1 + max(label.count("\n") for label in labels)
         width = 4.6 + text_inches(labels) + text_inches(row.note for row in self.rows)
         key_height = 0.3 if self._key() else 0
-        return max(width, 7), 1 + key_height + len(labels) * (0.12 + 0.17 * tallest)
+        return max(width, 7), 1 + key_height + sum(map(_height, labels))
 
     def draw(self, canvas: "Canvas") -> None:
         from matplotlib.lines import Line2D
@@ -96,7 +100,11 @@ class Intervals(Chart):
         [axes], theme = canvas.panels(), canvas.theme
         lines = self._lines(min(_LABEL_WIDTH, max(int(6 * canvas.inches) - 10, 24)))
         axes.use_sticky_edges = False
-        for place, (_, row) in enumerate(lines):
+        heights = [_height(label) / _height("") for label, _ in lines]
+        places = [
+            end - (own + 1) / 2 for end, own in zip(accumulate(heights), heights, strict=True)
+        ]
+        for place, (_, row) in zip(places, lines, strict=True):
             if row is None:
                 continue
             point = _point(canvas, row.name, row.verdict)
@@ -114,9 +122,12 @@ class Intervals(Chart):
         has_bars = any(row.tolerance is not None for row in self.rows)
         axes.grid(False)
         axes.grid(not has_bars, axis="x")
-        axes.set(xlabel=self.x_label, ylim=(len(lines) - 0.4, -0.6))
+        axes.set(xlabel=self.x_label, ylim=(sum(heights) - 0.4, -0.6))
         canvas.label_rows(
-            axes, [label for label, _ in lines], [row.note if row else "" for _, row in lines]
+            axes,
+            [label for label, _ in lines],
+            [row.note if row else "" for _, row in lines],
+            places,
         )
         for label, (_, row) in zip(axes.get_yticklabels(), lines, strict=True):
             label.set_fontweight("normal" if row else "bold")
@@ -125,6 +136,11 @@ class Intervals(Chart):
             handles += [Patch(color=theme.tint(0.16))] if has_bars else []
             canvas.legend(axes, handles, key + (["tolerance"] if has_bars else []), below=True)
         canvas.fit_axis(axes, "x")
+
+
+def _height(label: str) -> float:
+    """Of its row, in inches."""
+    return 0.29 + 0.17 * label.count("\n")
 
 
 def _point(canvas: "Canvas", name: str, verdict: str) -> dict[str, Any]:

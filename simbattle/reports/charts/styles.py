@@ -1,5 +1,6 @@
 """Themes, users' style files, and the pens that tell series apart."""
 
+import cmath
 import colorsys
 import logging
 import os
@@ -41,8 +42,7 @@ LITERAL_TEXT: dict[Any, Any] = {"text.parse_math": False, "text.usetex": False}
 # The first ten are from Okabe and Ito's and Paul Tol's palettes, made for colour-blind readers.
 _LEVELS = {"hard": "#D55E00", "normal": "#0072B2", "easy": "#009E73", "blind": "#999999"}
 _OTHERS = ("#CC79A7", "#56B4E9", "#E69F00", "#8866DD", "#999933", "#AA3377", "#A0693D", "#22BBBB")
-_DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.2, 1, 1.2)), (0, (2.2, 2.2)))
-_MARKERS = "os^DvPX*"
+_MARKERS = "os^DvPX<>p"
 _GOLDEN_TURN = 0.381966
 
 
@@ -115,8 +115,9 @@ class Theme:
 
 
 class Pen(NamedTuple):
+    """Its marker tells it apart where colour can't, as in grey print."""
+
     colour: Any
-    dashes: Any = "-"
     marker: str = "o"
 
 
@@ -128,13 +129,11 @@ def pens_for(names: Iterable[str], chosen: dict[str, str]) -> dict[str, Pen]:
     palette = [*_OTHERS, *_LEVELS.values()] if is_usual else cycle.by_key().get("color", [])
     colours = {name: _LEVELS[name] for name in listed if is_usual and name in _LEVELS} | chosen
     taken = set(map(to_hex, colours.values()))
-    hues = (colorsys.hls_to_rgb(turn * _GOLDEN_TURN % 1, 0.5, 0.55) for turn in count())
+    # All of middling brightness, so that they show on white and on black.
+    tints = (cmath.rect(0.2, cmath.tau * turn * _GOLDEN_TURN) for turn in count())
+    hues = (colorsys.yiq_to_rgb(0.52, tint.real, tint.imag) for tint in tints)
     free = (colour for colour in chain(palette, hues) if to_hex(colour) not in taken)
     return {
-        name: Pen(
-            colours.get(name) or next(free),
-            _DASHES[place % len(_DASHES)],
-            _MARKERS[place % len(_MARKERS)],
-        )
+        name: Pen(colours.get(name) or next(free), _MARKERS[place % len(_MARKERS)])
         for place, name in enumerate(listed)
     }

@@ -16,6 +16,12 @@ def wrapped(text: str, width: int, lines: int = 3) -> str:
     )
 
 
+def shortened(text: str, width: int) -> str:
+    """On one line, and cut in the middle, since long names often differ at the end."""
+    whole, half = printable(text), width // 2
+    return f"{whole[:half]}…{whole[-half:]}" if whole[width + 1 :] else whole
+
+
 def text_inches(texts: Iterable[str]) -> float:
     lines = [line for text in texts for line in text.split("\n")]
     return max(map(len, lines), default=0) / CHARACTERS_PER_INCH

@@ -50,6 +50,10 @@ def empty_columns(rows: list[dict[str, Any]]) -> set[str]:
     return {name for name, _ in cells} - {name for name, cell in cells if cell not in (None, "")}
 
 
+def shown_columns(table: Table) -> set[str]:
+    return {column for row in table.rows for column in row}.difference(table.only_in_csv)
+
+
 def figures_table(
     title: str, rows: list[dict[str, Any]], note: str = "", comparisons: int = 1
 ) -> Table:

@@ -1,10 +1,12 @@
 """Each pair of strategies, game by game."""
 
+from dataclasses import replace
 from typing import Any
 
 from simbattle.analysis.comparison import Difference, overall_odds
 from simbattle.analysis.experiment import SectionFindings
 from simbattle.reports.charts.chart import Chart
+from simbattle.reports.charts.intervals import IntervalRow
 from simbattle.reports.charts.options import Name
 from simbattle.reports.kinds.columns import beside_headline, percent, section_table, signed
 from simbattle.reports.kinds.kind import Kind
@@ -19,7 +21,7 @@ from simbattle.reports.kinds.pairs import (
 )
 from simbattle.reports.tables import Formatted, OnlyInCsv, Table, estimate_columns
 from simbattle.reports.wording import failures
-from simbattle.reports.wording.titles import subject
+from simbattle.reports.wording.titles import under
 
 
 def _row(pair: Difference) -> dict[str, Any]:
@@ -76,19 +78,18 @@ def closest_pairs(findings: SectionFindings) -> Table:
 
 def chart(findings: SectionFindings) -> Chart:
     several = len(findings.comparisons) > 1
-    rows = [
-        pair_row(
-            pair,
-            (Name(pair.a.label), " − ", Name(pair.b.label)),
-            Name(group.rules_name) if several else "",
-            pair.b.label,
-        )
-        for group in findings.comparisons
-        for pair in group.pairs
-    ]
-    words = "Differences: " if findings.section.tabled else "Differences on the same fleets: "
-    title = words, subject([side for group in findings.comparisons for side in group.sides])
-    return pair_chart(title, findings, rows, "difference in mean shots", most_comparisons(findings))
+    drawn, undrawn = list[IntervalRow](), list[IntervalRow]()
+    for group in findings.comparisons:
+        for pair, is_shown in listed_pairs(group):
+            label = Name(pair.a.label), " − ", Name(pair.b.label)
+            row = pair_row(pair, label, Name(group.rules_name) if several else "", pair.b.label)
+            (drawn if is_shown else undrawn).append(row)
+    words = "Differences in mean shots" + ("" if findings.section.tabled else " on the same fleets")
+    title = words, under(group.rules_name for group in findings.comparisons)
+    axis = "difference in mean shots"
+    whole = pair_chart(title, findings, drawn, axis, most_comparisons(findings))
+    key = " Below 0, the first of a pair is better." + (f" {ONLY_NEIGHBOURS}." if undrawn else "")
+    return replace(whole, caption=(whole.caption, key), undrawn=tuple(undrawn))
 
 
 KIND = Kind(

@@ -8,28 +8,28 @@ from simbattle.reports.charts.curves import Axis, Curve
 from simbattle.reports.charts.distributions import Distributions, bin_width_for
 from simbattle.reports.charts.options import Phrase
 from simbattle.reports.kinds.kind import Kind
-from simbattle.reports.kinds.series import Series, by_rules, title_of
+from simbattle.reports.kinds.series import Series, best_first, by_rules, title_for
 
 
 def chart(all_series: list[Series], about: Phrase) -> Chart:
-    curves = [each.curve(each.shots.shares, note=each.mean_text) for each in all_series]
+    curves = [s.curve(s.shots.shares, note=s.mean_text) for s in best_first(all_series)]
     exact = {
         (each.rules, each.name): _exact_chances(each, each.random_under)
         for each in all_series
         if each.random_under
     }
-    key = " Beside each name: the mean and its 95% interval"
-    adjusted = [each.name for each in all_series if each.is_adjusted]
-    if len(adjusted) == len(all_series):
-        key += ", with the luck taken out"
+    adjusted = list(dict.fromkeys(each.name for each in all_series if each.is_luck_out))
+    key = " Beside each name is its mean, with the 95% interval"
+    if all(each.is_luck_out for each in all_series):
+        key += " and with the luck taken out"
     elif adjusted:
-        key += f", with the luck taken out for {listed(adjusted)}"
-    key += ". Dots: random fire's exact chances." if exact else "."
+        key += f"; the luck is taken out for {listed(adjusted)}"
+    key += ". The small dots are random fire's exact chances." if exact else "."
     return Distributions(
-        title_of("Shots to sink the fleet", all_series),
+        title_for("Distribution of shots per game", all_series),
         (about, key),
         by_rules(curves),
-        Axis("shots", "shots"),
+        Axis("shots", "shots to sink the fleet"),
         Axis("share", "share of games", "share"),
         usual_width=bin_width_for([(each.shots.sd, each.shots.games) for each in all_series]),
         games={(each.rules, each.name): each.shots.games for each in all_series},

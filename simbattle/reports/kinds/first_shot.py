@@ -7,13 +7,13 @@ from simbattle.reports.charts.options import Name
 from simbattle.reports.kinds.columns import names_of
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.wording import failures
-from simbattle.reports.wording.titles import subject, traced_games
+from simbattle.reports.wording.titles import title_of, traced_games
 
 
 def chart(findings: SectionFindings) -> Chart:
     runs = findings.runs
     boards = [Board(Name(s.label), s.traces.first_shot_map.tolist(), of=names_of(s)) for s in runs]
-    title = "Where the first shot falls: ", subject(runs)
+    title = title_of("Where the first shot falls", runs)
     return Boards(title, traced_games(runs), boards, "games that open here")
 
 

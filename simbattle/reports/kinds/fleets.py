@@ -19,7 +19,7 @@ def chart(findings: SectionFindings) -> Chart:
         for first, run in zip(firsts, runs, strict=True)
     ]
     title = "Where the fleets lie", under(run.rules.preset for run in runs)
-    return Boards(title, traced_games(firsts), boards, "games with a ship here")
+    return Boards(title, traced_games(firsts, with_bots=False), boards, "games with a ship here")
 
 
 def _variant(run: Run, runs: list[Run]) -> str:

@@ -6,7 +6,7 @@ from simbattle.reports.charts.curves import Axis, Curve, Curves
 from simbattle.reports.kinds.columns import names_of
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.wording import failures
-from simbattle.reports.wording.titles import subject, traced_games
+from simbattle.reports.wording.titles import title_of, traced_games
 
 
 def chart(findings: SectionFindings) -> Chart:
@@ -17,8 +17,11 @@ def chart(findings: SectionFindings) -> Chart:
         shots = list(range(1, len(rate) + 1))
         curves.append(Curve(summary.label, names_of(summary), shots, rate, "line", (low, high)))
     return Curves(
-        ("Hit rate by shot: ", subject(runs)),
-        (traced_games(runs), " Among the games still going; the band is the 95% interval."),
+        title_of("Hit rate by shot", runs),
+        (
+            traced_games(runs),
+            " Each rate is among the games still going. The band is its 95% interval.",
+        ),
         {"": curves},
         Axis("shot", "shot"),
         Axis("hit_rate", "shots that hit", "share"),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from simbattle.analysis.comparison import Comparison
 from simbattle.analysis.experiment import Section, SectionFindings
 from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.options import Phrase
@@ -18,6 +19,8 @@ class Kind:
     chart: Callable[[SectionFindings], Chart] | None = None
     chart_of_series: Callable[[list[Series], Phrase], Chart] | None = None
     """In place of `chart`, if it needs only the numbers of shots, which anyone's table has."""
+    finding: Callable[[Comparison], Phrase] = lambda comparison: ""
+    """What its chart shows of one rule set's strategies, if anything. That is then its title."""
     for_each_rule_set: bool = False
     """Whether a section gets a chart for each rule set, rather than one for all."""
     x_axis: str = ""
@@ -40,9 +43,13 @@ class Kind:
             for each in findings.section.tabled:
                 all_series.insert(each.place, Series(each.rules_name, each.label, each.shots))
             chart = self.chart_of_series(all_series, all_games(findings))
+            # Pens go by the order given, so that they don't change with the ranking.
+            chart = replace(chart, company=tuple(each.name for each in all_series))
         else:
             assert self.chart, "only a kind with a chart is asked for one"
             chart = self.chart(findings)
+        if len(findings.comparisons) == 1 and (found := self.finding(findings.comparisons[0])):
+            chart = replace(chart, title=found)
         if self.failed_games and (said := failures.caption(findings.runs, self.failed_games)):
             return replace(chart, caption=(chart.caption, said))
         return chart

@@ -5,14 +5,14 @@ from typing import Any
 
 from simbattle.analysis.comparison import Side, match_odds
 from simbattle.analysis.experiment import SectionFindings
-from simbattle.reports.charts.boards import MatchMatrix
 from simbattle.reports.charts.chart import Chart
+from simbattle.reports.charts.cross_table import CrossTable
 from simbattle.reports.kinds.columns import percent, section_table
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.kinds.pairs import ONLY_NEIGHBOURS, are_too_many
 from simbattle.reports.tables import OnlyInCsv, Table
 from simbattle.reports.wording import failures
-from simbattle.reports.wording.titles import all_games, subject
+from simbattle.reports.wording.titles import all_games, title_of
 
 
 def _row(a: Side, b: Side) -> dict[str, Any]:
@@ -41,14 +41,15 @@ def table(findings: SectionFindings) -> Table:
 def chart(findings: SectionFindings) -> Chart:
     [comparison] = findings.comparisons
     runs = comparison.ranking
-    odds = [[match_odds(a, b)[0] for b in runs] for a in runs]
-    margin = max(max(odd.high - odd.value, odd.value - odd.low) for row in odds for odd in row)
-    about = (
+    return CrossTable(
+        title_of("The starter's chance of winning", runs),
         all_games(findings),
-        f" The 95% intervals are within {100 * margin:.1f} points.",
-    )
-    title = "The starter's chance of winning: ", subject(comparison.sides)
-    return MatchMatrix(title, about, [summary.label for summary in runs], odds)
+        [summary.label for summary in runs],
+        [[match_odds(a, b)[0] for b in runs] for a in runs],
+        ("first", "second", "win"),
+        "goes second",
+        "starts",
+    ).with_precision()
 
 
 KIND = Kind(

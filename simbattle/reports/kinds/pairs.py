@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from simbattle.analysis.comparison import Comparison, Difference, Unpaired
 from simbattle.analysis.experiment import SectionFindings
-from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.intervals import IntervalRow, Intervals
 from simbattle.reports.charts.options import Phrase
 from simbattle.reports.kinds.columns import names_of
@@ -58,16 +57,20 @@ def undecided(pair: Difference) -> str:
 def pair_row(pair: Difference, label: Phrase, heading: Phrase, against: str) -> IntervalRow:
     verdict = "established" if pair.better else "not established"
     verdict = "equivalent" if pair.verdict == "equivalent" else verdict
-    of, note = (
-        names_of(pair.a) | {"against": against} | which(pair.is_luck_out),
+    return IntervalRow(
+        label,
+        names_of(pair.a) | {"against": against} | which(pair.adjusted),
+        pair.headline,
         pair.headline.text(sign="+"),
+        verdict=verdict,
+        heading=heading,
+        is_luck_out=pair.is_luck_out,
     )
-    return IntervalRow(label, of, pair.headline, note, verdict=verdict, heading=heading)
 
 
 def pair_chart(
     title: Phrase, findings: SectionFindings, rows: list[IntervalRow], axis: str, comparisons: int
-) -> Chart:
+) -> Intervals:
     wider = f", {widened(comparisons)}" if comparisons > 1 else ""
     about = all_games(findings), f" Each bar is a 95% interval{wider}."
     chart = Intervals(title, about, rows, "difference", axis, around_zero=True)

@@ -9,8 +9,8 @@ from simbattle.reports.charts.chart import Chart
 from simbattle.reports.charts.curves import Axis, Curve, Curves
 from simbattle.reports.kinds.columns import names_of
 from simbattle.reports.kinds.kind import Kind
-from simbattle.reports.kinds.series import ADJUSTED_KEY, which
-from simbattle.reports.wording.titles import games_of, subject
+from simbattle.reports.kinds.series import which
+from simbattle.reports.wording.titles import games_of, title_of
 
 _FEWEST_FOR_PRECISION, _STEPS_TO_A_TENFOLD = 100, 3
 
@@ -39,9 +39,9 @@ def chart(findings: SectionFindings) -> Chart:
         ]
     key = " Each point is from the run's first games."
     if any(curve.note for curve in curves):
-        key += ADJUSTED_KEY
+        key += " Hollow points are plain, and filled ones have the luck taken out."
     return Curves(
-        ("Precision of the mean: ", subject(findings.runs)),
+        title_of("Precision of the mean by number of games", findings.runs),
         (games_of(each.run for each in findings.runs), key),
         {"": curves},
         Axis("games", "games", "log"),

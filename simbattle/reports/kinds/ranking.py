@@ -4,7 +4,7 @@ from typing import Any
 
 from simbattle.analysis.comparison import Side
 from simbattle.analysis.experiment import SectionFindings
-from simbattle.reports.kinds.columns import beside_headline, percent, section_table
+from simbattle.reports.kinds.columns import beside_headline, percent, section_table, shown_columns
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.tables import Formatted, Table
 
@@ -46,8 +46,7 @@ def run_table(findings: SectionFindings) -> Table:
 
 def briefly(table: Table) -> Table:
     """Of means, for a terminal, where the figures beside the headline need the room."""
-    columns = {column for row in table.rows for column in row}.difference(table.only_in_csv)
-    if not columns & {"plain", "these fleets", "unfinished", "forfeited"}:
+    if not shown_columns(table) & {"plain", "these fleets", "unfinished", "forfeited"}:
         return table
     return table.without("games' worth", "min", "max", "10th to 90th")
 

@@ -13,10 +13,10 @@ from simbattle.reports.charts.curves import Curve
 from simbattle.reports.charts.intervals import Intervals
 from simbattle.reports.charts.options import Phrase
 from simbattle.reports.wording import failures
-from simbattle.reports.wording.titles import names_or_count, under
+from simbattle.reports.wording.titles import titled
 from simbattle.stats import Estimate, Histogram
 
-ADJUSTED_KEY = " Adjusted: with the luck taken out."
+ADJUSTED_KEY = " Adjusted figures have the luck taken out."
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Series:
         return mean if self.shots.games > 1 else Estimate(mean.value, math.nan, math.nan)
 
     @property
-    def is_adjusted(self) -> bool:
+    def is_luck_out(self) -> bool:
         return bool(self.summary and self.summary.is_luck_out)
 
     @property
@@ -74,32 +74,31 @@ class Series:
         )
 
 
-def title_of(words: str, all_series: list[Series]) -> Phrase:
-    names = names_or_count((each.name for each in all_series), "strategies")
-    return words, ": ", names, under(each.rules for each in all_series)
+def title_for(quantity: str, all_series: list[Series]) -> Phrase:
+    return titled(quantity, (s.name for s in all_series), (s.rules for s in all_series))
+
+
+def best_first(all_series: list[Series]) -> list[Series]:
+    """Within each rule set, as in a ranking."""
+    rules = [each.rules for each in all_series]
+    return sorted(all_series, key=lambda each: (rules.index(each.rules), each.mean.value))
 
 
 def which(is_adjusted: object) -> dict[str, str]:
-    """The column of a chart's data that says which estimate it has."""
+    """The column of a chart's data that says which estimate it has.
+
+    It names the row when a stored folder is checked, so it stays `adjusted` where that didn't help.
+    """
     return {"estimate": "adjusted" if is_adjusted else "plain"}
 
 
 def saying_adjustment(chart: Intervals) -> Intervals:
-    """On the axis too, which stays where the caption is left out. Among plain rows, by a mark."""
-    adjusted = [row.of["estimate"] == "adjusted" for row in chart.rows]
-    if not any(adjusted):
+    """On the axis, which stays where the caption is left out. Among plain rows, by a mark."""
+    if not any(row.is_luck_out for row in chart.rows):
         return chart
-    mark = "" if all(adjusted) else " †"
-    marked = zip(chart.rows, adjusted, strict=True)
-    return replace(
-        chart,
-        rows=[
-            replace(row, note=row.note + mark) if is_adjusted else row
-            for row, is_adjusted in marked
-        ],
-        x_label=f"{chart.x_label},{mark} adjusted",
-        caption=(chart.caption, ADJUSTED_KEY),
-    )
+    mark, key = ("", "") if all(row.is_luck_out for row in chart.rows) else (" †", "† ")
+    rows = [replace(row, note=row.note + mark * row.is_luck_out) for row in chart.rows]
+    return replace(chart, rows=rows, x_label=f"{chart.x_label} ({key}with the luck taken out)")
 
 
 def by_rules(curves: Iterable[Curve]) -> dict[str, list[Curve]]:

@@ -8,7 +8,7 @@ from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.kinds.series import ADJUSTED_KEY, by_rules, which
 from simbattle.reports.tables import Formatted, Table
 from simbattle.reports.wording.captions import caption
-from simbattle.reports.wording.titles import games_of, names_or_count, under
+from simbattle.reports.wording.titles import games_of, titled
 
 
 def table(findings: SectionFindings) -> Table:
@@ -39,24 +39,19 @@ def chart(findings: SectionFindings) -> Chart:
         points = sorted(as_given, key=lambda point: point.value) if numeric else as_given
         x = [point.value if numeric else str(point.value) for point in points]
         runs = [findings.summaries[point.run] for point in points]
-        adjusted = any(summary.is_luck_out for summary in runs)
+        adjusted = any(summary.adjusted for summary in runs)
+        note = "adjusted" if any(summary.is_luck_out for summary in runs) else ""
         mean, low, high = zip(*(summary.headline for summary in runs), strict=True)
         of = {"rules": rules, "strategy": strategy, "option": section.swept} | which(adjusted)
         name = rules if lines_are_rules else strategy
-        curves.append(
-            Curve(name, of, x, mean, "points", (low, high), "adjusted" if adjusted else "")
-        )
+        curves.append(Curve(name, of, x, mean, "points", (low, high), note))
     values = {point.value for point in section.points}
     wide_span = numeric and len(values) <= 12 and 0 < 30 * min(values) < max(values)
     key = " The band is the 95% interval, which may be thinner than the line."
     if any(curve.note for curve in curves):
         key += ADJUSTED_KEY
     return Curves(
-        (
-            f"Mean shots by {section.swept}: ",
-            names_or_count(names, "strategies"),
-            under(rule_names),
-        ),
+        titled(f"Mean shots by {section.swept}", names, rule_names),
         (games_of(each.run for each in findings.runs), key),
         {"": curves} if lines_are_rules else by_rules(curves),
         Axis("value", section.swept, "log" if wide_span else "linear"),

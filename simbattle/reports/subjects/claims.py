@@ -64,14 +64,10 @@ def _any_calibrated(checks: list[Check]) -> bool:
     return any(check.claim.basis == "calibrated" for check in checks)
 
 
-def passes(checks: list[Check]) -> str:
-    passed = sum(check.verdict == "pass" for check in checks)
-    return f"{passed} of {len(checks)} claims pass"
-
-
 def remarks(checks: list[Check]) -> list[str]:
     """What a reader must know beside the table."""
-    lines = [f"{passes(checks)}."]
+    passed = sum(check.verdict == "pass" for check in checks)
+    lines = [f"{passed} of {len(checks)} claims pass."]
     if any(check.claim.tolerance is None for check in checks):
         lines.append(
             "A claim passes if its difference is within the tolerance, which allows for chance "
@@ -100,6 +96,15 @@ def remarks(checks: list[Check]) -> list[str]:
     return list(dict.fromkeys(lines))
 
 
+def who_played(checks: list[Check]) -> str:
+    """For the claims whose names don't say."""
+    return " ".join(
+        f"The claim {claim.id} is measured with {claim.run.label} under {claim.run.rules_name}."
+        for claim in (check.claim for check in checks)
+        if not claim.id.startswith(f"{claim.run.rules_name}/{claim.run.label}")
+    )
+
+
 def claims_chart(checks: list[Check]) -> Intervals:
     rows = [
         IntervalRow(
@@ -115,15 +120,19 @@ def claims_chart(checks: list[Check]) -> Intervals:
     ]
     key = " The lines are 95% intervals."
     if any(check.verdict == "gap" for check in checks):
-        key += " A gap is a miss whose cause is known."
+        key += " A gap is a disagreement whose cause is known."
     if _any_calibrated(checks):
-        key += " * Calibrated, so no independent confirmation."
+        key += " A star marks a figure that we calibrated to, so it is no independent confirmation."
     if any(check.summary.is_luck_out and check.claim.statistic == "mean" for check in checks):
         key += " The luck is taken out of means where the table says so."
     units = {"shots" if _scale(check.claim) == 1 else "percentage points" for check in checks}
     runs = [check.claim.run for check in checks]
+    title = f"Measured against published {_subject(checks)}"
+    if len(checks) > 1 and all(check.verdict == "pass" for check in checks):
+        every = f"all {len(checks)}" if len(checks) > 2 else "both"
+        title = f"Our games agree with {every} published figures"
     return Intervals(
-        (f"Measured against published {_subject(checks)}", under(run.rules_name for run in runs)),
+        (title, under(run.rules_name for run in runs)),
         (games_of(runs), key, *failures.caption(check.summary for check in checks)),
         rows,
         "difference",

@@ -8,7 +8,6 @@ from simbattle.reports.charts.options import Name
 from simbattle.reports.kinds.columns import figures_table
 from simbattle.reports.tables import Formatted, Table
 from simbattle.reports.wording import failures
-from simbattle.reports.wording.captions import INTERVAL_NOTE
 from simbattle.reports.wording.headlines import of_listed_fleets
 from simbattle.reports.wording.levels import about_bots
 
@@ -32,7 +31,7 @@ def tuning_text(tuning: Tuning) -> str:
         tuned.label,
         f"{deed} under {tuned.run.rules_name}; the target was {tuning.target:g}.",
         f"Found on seed {tuning.searched.setup.seed} and measured afresh on seed "
-        f"{tuned.run.setup.seed}, {counted(tuned.run.games, 'game')}. {INTERVAL_NOTE}",
+        f"{tuned.run.setup.seed}, {counted(tuned.run.games, 'game')}. The interval is 95%.",
     ]
     if not tuning.ok:
         lines.append(
@@ -75,9 +74,12 @@ def search_chart(tuning: Tuning) -> "Curves":
         about += f" {failed:,} in all weren't finished."
     column, scale = ("chance", "share") if tuning.opponent else ("mean", "linear")
     return Curves(
-        ("The search for ", Name(run.label)),
+        (
+            f"{_goal(tuning)[0].upper()}{_goal(tuning)[1:]} by {option}, in the search for ",
+            Name(run.label),
+        ),
         (Name(run.rules_name), about, " The band is the 95% interval."),
-        {"": [Curve("values tried", {"option": option}, x, y, "points", (low, high))]},
+        {"": [Curve("", {"option": option}, x, y, "points", (low, high))]},
         Axis("value", option),
         Axis(column, _goal(tuning), scale),
         level=(tuning.target, "target"),

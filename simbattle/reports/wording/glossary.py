@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from simbattle.bots.registry import is_level
 from simbattle.errors import counted, listed
 from simbattle.game.rules import Rules
 from simbattle.reports.tables import markdown_text
@@ -9,15 +10,16 @@ from simbattle.reports.wording.levels import about_bots
 from simbattle.runs.setup import Run
 
 TITLE = "The rules and the bots"
+POINTER = f"[{TITLE}](#{TITLE.lower().replace(' ', '-')}) are described at the end."
 _GAME = (
     "In a game, a bot fires at a hidden fleet until every ship is sunk, and is told whether each "
     "shot hits. The fewer shots it needs, the better it is."
 )
 LUCK = (
     "Taking the luck out corrects each game for how lucky its shots were. The mean stays unbiased, "
-    "and its interval narrows. The plain figure is the uncorrected one, and the games' worth is "
-    "how many games that would need to be as precise."
+    "and its interval is narrower than the plain mean's."
 )
+WORTH = "The games' worth is the number of games that a plain mean would need to be as precise."
 _SINKINGS = {
     "outline": "When a ship sinks, its cells are shown.",
     "length": "When a ship sinks, its length is told.",
@@ -86,8 +88,8 @@ def _rule_set(run: Run, first: Run) -> str:
     if run is first:
         return rules_in_words(run.rules, _listed_fleets(run))
     ours, theirs = (dict(_statements(each.rules, _listed_fleets(each))) for each in (run, first))
-    own = [sentence for sentence in ours if sentence not in theirs]
-    return " ".join([f"As {first.rules_name}{', but for what follows' * bool(own)}.", *own])
+    own = " ".join(sentence for sentence in ours if sentence not in theirs)
+    return f"Like {first.rules_name}" + (f", except that {own[0].lower()}{own[1:]}" if own else ".")
 
 
 def rule_sets(runs: Iterable[Run]) -> dict[str, str]:
@@ -99,15 +101,31 @@ def rule_sets(runs: Iterable[Run]) -> dict[str, str]:
     }
 
 
+def _is_renamed(run: Run) -> bool:
+    """Whether the user gave a built-in bot a name that doesn't say which it is."""
+    bot = run.setup.bot
+    is_plain = is_level(run.label) or run.label.startswith(bot.spec.partition(":")[0])
+    return bool(bot.traits.description) and not is_plain
+
+
 def glossary(rules: Mapping[str, str], runs: list[Run]) -> list[str]:
     """Blocks of Markdown. A built-in bot has one item, however many of its variants played."""
     bots: dict[str, dict[str, None]] = {}
     for sentences in filter(None, (run.setup.bot.traits.description for run in runs)):
         bots.setdefault(sentences[0], {}).update(dict.fromkeys(sentences))
+    renamed = dict.fromkeys(
+        f"{run.label} is {run.setup.bot.spec}." for run in runs if _is_renamed(run)
+    )
     return [
         f"## {TITLE}",
         _GAME,
         "\n".join(f"- **{markdown_text(name)}**: {markdown_text(rules[name])}" for name in rules),
-        markdown_text(about_bots(runs) or "These built-in bots played." * bool(bots)),
+        markdown_text(
+            " ".join(
+                filter(
+                    None, ["These built-in bots played." * bool(bots), *renamed, about_bots(runs)]
+                )
+            )
+        ),
         "\n".join(f"- {markdown_text(' '.join(sentences))}" for sentences in bots.values()),
     ]

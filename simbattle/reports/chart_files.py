@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Self
 
 from simbattle.files import content_hash
 from simbattle.files.names import fitting_name
@@ -26,6 +27,16 @@ _log = logging.getLogger(__name__)
 class _DarkTwin(SealedOutput):
     """Nobody named this file, so it mustn't replace a chart that was given that name."""
 
+    @classmethod
+    def of(cls, light: Path) -> Self:
+        path = light.with_name(fitting_name(light.stem, DARK_ENDING + light.suffix))
+        return cls(path, partial(migrate.is_unsealed_picture, path))
+
+    def is_there(self) -> bool:
+        with suppress(OSError):
+            return self.path.is_file() and self._origin_of(self.path.read_bytes()) is Origin.OURS
+        return False
+
     def _origin_of(self, found: bytes) -> Origin:
         origin = super()._origin_of(found)
         is_named = origin is Origin.OURS and _FINGERPRINT.search(found)
@@ -37,11 +48,7 @@ def picture_files(
 ) -> dict[str, SealedOutput]:
     """By theme. Those that couldn't or mustn't be written are refused here."""
     chart_format(path, formats)
-    dark = path.with_name(fitting_name(path.stem, DARK_ENDING + path.suffix))
-    both = (
-        SealedOutput(path, partial(migrate.is_unsealed_picture, path)),
-        _DarkTwin(dark, partial(migrate.is_unsealed_picture, dark)),
-    )
+    both = SealedOutput(path, partial(migrate.is_unsealed_picture, path)), _DarkTwin.of(path)
     files = dict(zip(chart_options.themes, both, strict=False))
     for file in files.values():
         file.check(force)
@@ -79,6 +86,8 @@ def save_chart(
         data.write(content)  # first, while the old chart still vouches for the old data
     for file, picture in drawn.items():
         file.write(picture)
+    if len(drawn) == 1 and (twin := _DarkTwin.of(path)).is_there():
+        _log.warning("Left from an earlier run, and not updated: %s.", twin.path)
     paths = ChartPaths(*(file.path for file in drawn))
     return paths._replace(data_path=None if is_refused else beside)
 

@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 _NUMERIC = re.compile(
     r"(median )?(about )?[-+]?[0-9][0-9.,%]*( ± .*| \(.*\)| (to|within) [0-9]+)?|"
 )
+_HTML_STYLES = {  # by whether a column is of numbers
+    False: "padding-inline: 0.5em; text-align: left",
+    True: "padding-inline: 0.5em; text-align: right; white-space: nowrap",
+}
 
 
 @dataclass(frozen=True)
@@ -76,12 +80,12 @@ class Table:
         return f"**{markdown_text(self.title)}**\n\n{lines}{note}"
 
     def html(self) -> str:
-        sides = ["right" if numeric else "left" for numeric in self._numeric_columns()]
+        styles = [_HTML_STYLES[numeric] for numeric in self._numeric_columns()]
 
         def row(tag: str, cells: list[str]) -> str:
             aligned = (
-                f'<{tag} style="text-align: {side}">{html_text(cell)}</{tag}>'
-                for cell, side in zip(cells, sides, strict=True)
+                f'<{tag} style="{style}">{html_text(cell)}</{tag}>'
+                for cell, style in zip(cells, styles, strict=True)
             )
             return f"<tr>{''.join(aligned)}</tr>\n"
 

@@ -78,6 +78,7 @@ def test_a_single_chart_spares_one_that_is_called_dark(cli, folder):
     assert (folder / "x-dark.earlier-1.svg").read_bytes() == own
     assert "x-dark.svg" in cli(f"{command} --title New").err
     assert len(list(folder.glob("*.earlier-*"))) == 1
+    assert "not updated: x-dark.svg" in cli(command.replace("both", "light")).err
 
 
 def test_a_game_is_pictured_twice_and_a_returned_figure_is_light(folder):

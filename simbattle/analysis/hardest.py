@@ -38,7 +38,9 @@ class Hardest:
             for layout, shots, failed in self.found.finalists
         ]
         games = {"games": self.found.games, "games_each": self.found.games_each}
-        return {"fleets": fleets, "baseline": self.usual.to_dict()} | games
+        usual = self.usual.to_dict()
+        played = {key: usual[key] for key in ("rules", "strategy", "bot", "seed")}
+        return played | {"fleets": fleets, "baseline": usual} | games
 
 
 def budget_for(setup: Setup, games: int | None) -> int:

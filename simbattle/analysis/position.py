@@ -31,6 +31,7 @@ class Position:
     def to_dict(self) -> dict[str, Any]:
         odds = self.odds
         return {
+            "rules": self.rules.name,
             "exact": odds.exact,
             "layouts": odds.layouts,
             "odds": odds.chances.tolist(),

@@ -96,6 +96,7 @@ class Recording:
         return {
             "rules": run.rules_name,
             "strategy": run.label,
+            "bot": run.setup.bot.spec,
             "seed": run.setup.seed,
             "game": self.game,
             "shots": self.shots,

@@ -46,7 +46,11 @@ class CountResult(Result):
 
     def to_dict(self) -> dict[str, Any]:
         found = self.count
-        counts = {"layouts": found.layouts, "told_apart": found.told_apart}
+        counts = {
+            "rules": self.rules.name,
+            "layouts": found.layouts,
+            "told_apart": found.told_apart,
+        }
         return counts | {"exact": found.exact, "ci95": found.ci95 and list(found.ci95)}
 
     def text(self, format: str = "text") -> str:

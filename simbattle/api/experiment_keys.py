@@ -75,6 +75,8 @@ class Keys(BaseModel):
         values = {}
         for written, value in table.items():
             if (key := usual_spelling(written)) not in cls.model_fields:
+                if key in FileKeys.model_fields.keys() - SectionKeys.model_fields.keys():
+                    raise InputError(f"the key {written!r} stands only at the top; move it there.")
                 raise unknown_name("key", written, cls.model_fields)
             if key in values:
                 raise InputError(f"the key {key!r} is given twice; keep one.")

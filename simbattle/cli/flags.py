@@ -16,10 +16,13 @@ from simbattle.errors import InputError
 FLAGS: set[str] = set()
 """All that any command has."""
 
-_SAME_AS_ARGUMENT = "Another way to give STRATEGY."
-StrategyFlag = Annotated[str | None, Option(MAIN, "S", _SAME_AS_ARGUMENT, other_names=("level",))]
+_SAME_AS_ARGUMENT = "Another way to give the strategy."
+StrategyFlag = Annotated[
+    str | None, Option(MAIN, "STRATEGY", _SAME_AS_ARGUMENT, other_names=("level",))
+]
 StrategiesFlag = Annotated[
-    list[str] | None, Option(MAIN, "S", _SAME_AS_ARGUMENT, repeats=True, other_names=("level",))
+    list[str] | None,
+    Option(MAIN, "STRATEGY", _SAME_AS_ARGUMENT, repeats=True, other_names=("level",)),
 ]
 StrategyArgument = Annotated[
     str | None,

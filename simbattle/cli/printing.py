@@ -12,13 +12,14 @@ import typer
 
 from simbattle.api.hints import as_flag
 from simbattle.api.names import TABLE_FORMATS, table_format
-from simbattle.api.options.declaration import OUTPUT, Option
+from simbattle.api.options.declaration import OUTPUT, Option, choices
 from simbattle.cli.flags import FLAGS
 from simbattle.errors import PARAMETER
 
 if TYPE_CHECKING:
     from simbattle.api.experiments import ReportResult
     from simbattle.api.result import PicturedResult, Result
+    from simbattle.api.tournaments import TournamentResult
 
 Options = TypeVar("Options", bound=Mapping[str, Any])
 _log = logging.getLogger("simbattle")
@@ -27,7 +28,9 @@ _log = logging.getLogger("simbattle")
 @dataclass
 class Printer:
     json: Annotated[bool, Option(OUTPUT, "", "Print one JSON object.", False)]
-    quiet: Annotated[bool, Option(OUTPUT, "", "No progress or messages; only results.", False)]
+    quiet: Annotated[
+        bool, Option(OUTPUT, "", "Print only results, with no progress or messages.", False)
+    ]
 
     def __post_init__(self) -> None:
         _log.setLevel(logging.ERROR if self.quiet else logging.INFO)
@@ -59,7 +62,7 @@ class Printer:
 @dataclass
 class TablePrinter(Printer):
     format: Annotated[
-        str, Option(OUTPUT, "KIND", f"How tables are printed: {', '.join(TABLE_FORMATS)}.", "text")
+        str, Option(OUTPUT, "KIND", choices("How tables are printed", TABLE_FORMATS), "text")
     ]
 
     def __post_init__(self) -> None:
@@ -69,9 +72,12 @@ class TablePrinter(Printer):
     def show(self, result: "Result") -> None:
         self.print(result.to_dict() if self.json else result.text(self.format))
 
-    def finish_report(self, result: "ReportResult") -> NoReturn:
+    def show_report(self, result: "ReportResult | TournamentResult") -> None:
         self.show(result)
         self.say(f"Report: {result.report}, with its tables, charts and games beside it")
+
+    def finish_report(self, result: "ReportResult") -> NoReturn:
+        self.show_report(result)
         raise typer.Exit(0 if result.ok else 1)
 
 

@@ -57,7 +57,7 @@ def find_odds(rules: Rules, observations: Sequence[Shot], samples: int, seed: in
     if sampled is None:
         raise InputError(
             f"layouts fit this position, but none was among {samples:,} samples under "
-            f"{rules.placement} placement. Try more --samples."
+            f"{rules.placement} placement. Try more `samples`."
         )
     for observation in observations:
         sampled.odds[observation.cell] = observation.is_hit  # exactly, whatever the sums rounded

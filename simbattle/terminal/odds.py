@@ -23,6 +23,6 @@ def print_odds(position: Position) -> None:
         for row, texts in enumerate(cell_texts(position))
     ]
     console.print(Text("\n").join(grid_lines(cells)))
-    console.print(f"Chances are in percent.\n{legend(position)}\n")
+    console.print(f"Chances are in per cent.\n{legend(position)}\n")
     for line in [best_shot(position), *notes(position)]:
         console.print(line, soft_wrap=False, width=80)

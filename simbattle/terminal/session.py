@@ -63,7 +63,7 @@ class Session:
         try:
             self._opponent.bot.check(rules)  # before the old game is dropped
         except InputError as error:
-            raise InputError(f"{error} Or choose another opponent with --level.") from None
+            raise InputError(f"{error} Or choose another opponent with `strategy`.") from None
         seed = secrets.randbits(63) if self._seed is None else self._seed
         self.match = Match(rules, label, seed, drawn_fleet(rules, seed, 0), self._seed is not None)
         saves.match, saves.last_rules, saves.last_strategy = (

@@ -88,3 +88,30 @@ def test_saved_games_are_known_whatever_their_name(cli):
     saved, bot, other = cli("compare before.pq hard ./hard --json").json["strategies"]
     assert (saved["mean"], bot["bot"], other["mean"]) == (mean, "density", mean)
     assert cli("replay before.pq --json").json["strategy"] == "normal"
+
+
+def test_flags_are_described_in_one_style():
+    placeholders = {}
+    for command in COMMANDS.values():
+        for each in command.params:
+            assert re.fullmatch(r"[A-Z].*\.", each.help), each.help
+            if each.opts[0].startswith("--"):
+                assert re.fullmatch(r"[A-Z:=\[\]]*|WxH", each.metavar or ""), each.metavar
+                placeholders.setdefault(each.opts[0], set()).add(each.metavar)
+    assert {flag for flag in placeholders if len(placeholders[flag]) > 1} == {"--against", "--out"}
+
+
+@pytest.mark.parametrize(
+    "command", ["run --games 9", "compare --games 9", "count", "odds --placement uniform", "replay"]
+)
+def test_json_says_what_the_rules_were(cli, command):
+    assert cli(f"{command} {SMALL} --json").json["rules"].startswith("sea-battle board=5x4")
+
+
+def test_a_key_is_spelt_as_its_flag_is_and_told_where_it_belongs(cli, folder):
+    study = 'games = 9\nstrategies = "hard"\ncharts = "means"\nColors = ["hard=#123456"]\n'
+    (folder / "study.toml").write_text(study)
+    cli("experiment study.toml --out figures")
+    assert "#123456" in (folder / "figures/means.svg").read_text()
+    (folder / "study.toml").write_text(f'{study}[[sections]]\ntheme = "both"')
+    assert "'theme' stands only at the top" in cli("experiment study.toml", status=2).err

@@ -122,6 +122,7 @@ def test_rules_past_every_method_are_refused(without_sweep, monkeypatch):
 def test_the_command(cli):
     assert "Exactly 264 layouts" in cli("count --board 4x4 --fleet 3,2 --touching").out
     assert cli("count --board 4 --json").json == {
+        "rules": "sea-battle board=4x4",
         "layouts": 0,
         "told_apart": 0,
         "exact": True,

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated, TypedDict
 
-from simbattle.api.options.declaration import CHARTS, Option
+from simbattle.api.options.declaration import CHARTS, Option, choices
 from simbattle.api.options.games import FileName
-from simbattle.reports.charts.options import ByName, Limits, Lines
+from simbattle.reports.charts.options import FORMATS, ByName, Limits, Lines
 
 
 class PictureOptions(TypedDict, total=False):
@@ -16,12 +16,13 @@ class PictureOptions(TypedDict, total=False):
         Option(
             CHARTS,
             "KIND",
-            "light, dark, or both, which also writes NAME-dark.svg for readers in dark mode.",
+            "The colours: light, dark or both, which adds a file such as NAME-dark.svg.",
             default_text="light",
         ),
     ]
     size: Annotated[
-        str | Sequence[float] | None, Option(CHARTS, "WxH", "The picture in inches, such as 8x4.5.")
+        str | Sequence[float] | None,
+        Option(CHARTS, "WxH", "The picture's size in inches, such as 8x4.5."),
     ]
     dpi: Annotated[
         int | None,
@@ -52,15 +53,26 @@ class AxesOptions(PictureOptions, total=False):
         ),
     ]
     colors: ByName
-    x_limits: Annotated[Limits, Option(CHARTS, "LOW:HIGH", "The x axis, such as 20:60 or 20:.")]
-    y_limits: Annotated[Limits, Option(CHARTS, "LOW:HIGH", "The same for y; shares are in %.")]
-    x_lines: Annotated[
-        Lines, Option(CHARTS, "X[=TEXT]", "A reference line, such as 38.4=published.", repeats=True)
+    x_limits: Annotated[
+        Limits, Option(CHARTS, "LOW:HIGH", "The ends of the x axis, such as 20:60 or 20:.")
     ]
-    y_lines: Annotated[Lines, Option(CHARTS, "Y[=TEXT]", "The same on the y axis.", repeats=True)]
+    y_limits: Annotated[
+        Limits, Option(CHARTS, "LOW:HIGH", "The ends of the y axis; shares are in per cent.")
+    ]
+    x_lines: Annotated[
+        Lines, Option(CHARTS, "X[=TEXT]", "A line at this x, such as 38.4=published.", repeats=True)
+    ]
+    y_lines: Annotated[
+        Lines, Option(CHARTS, "Y[=TEXT]", "A line at this y, such as 50=half.", repeats=True)
+    ]
     bin_width: Annotated[
         int | None,
-        Option(CHARTS, "SHOTS", "For a distribution's bins.", default_text="wider for few games"),
+        Option(
+            CHARTS,
+            "SHOTS",
+            "The width of a distribution's bins.",
+            default_text="wider for few games",
+        ),
     ]
 
 
@@ -68,5 +80,6 @@ class ReportChartOptions(AxesOptions, total=False):
     """For the charts in a report's folder."""
 
     chart_format: Annotated[
-        str | None, Option(CHARTS, "KIND", "svg, png or pdf.", default_text="svg")
+        str | None,
+        Option(CHARTS, "KIND", choices("The charts' format", FORMATS), default_text="svg"),
     ]

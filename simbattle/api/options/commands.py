@@ -32,7 +32,7 @@ _LOCAL = "under results/local/, but nowhere from Python"
 
 
 class FolderOption(TypedDict, total=False):
-    out: Annotated[Out, Option(MAIN, "FOLDER", "Where to write.", default_text=_LOCAL)]
+    out: Annotated[Out, Option(MAIN, "FOLDER", "Where to write the results.", default_text=_LOCAL)]
 
 
 class ForceOption(TypedDict, total=False):
@@ -44,7 +44,7 @@ class ForceOption(TypedDict, total=False):
 class LabelsOption(TypedDict, total=False):
     label: Annotated[
         str | Sequence[str] | None,
-        Option(OUTPUT, "TEXT", "What to call them, in order.", repeats=True),
+        Option(OUTPUT, "TEXT", "What to call each strategy, in order.", repeats=True),
     ]
 
 
@@ -74,8 +74,10 @@ class SimulateOptions(
     PlayOptions,
     total=False,
 ):
-    label: Annotated[str | None, Option(OUTPUT, "TEXT", "What to call it.")]
-    out: Annotated[Out, Option(MAIN, "FILE", "The parquet file.", default_text=_LOCAL)]
+    label: Annotated[str | None, Option(OUTPUT, "TEXT", "What to call the strategy.")]
+    out: Annotated[
+        Out, Option(MAIN, "FILE", "Where to save the games, as parquet.", default_text=_LOCAL)
+    ]
 
 
 class RunOptions(RuleOptions, GamesOption, SeedOption, SimulateOptions):
@@ -97,7 +99,7 @@ class CompareOptions(
     PlayOptions,
     total=False,
 ):
-    baseline: Annotated[Any, Option(MAIN, "S", "Compare the rest with this one only.")]
+    baseline: Annotated[Any, Option(MAIN, "STRATEGY", "Compare the rest with this one only.")]
     fail_if_worse: Annotated[
         float | None,
         Option(
@@ -109,17 +111,25 @@ class CompareOptions(
 
 
 class _Target(TypedDict):
-    target: Annotated[float, Option(MAIN, "NUMBER", "The mean shots that you want, or the chance.")]
+    target: Annotated[
+        float, Option(MAIN, "NUMBER", "The mean shots that you want, or with `against` the chance.")
+    ]
 
 
 class _TunedOption(_Target, total=False):
     option: Annotated[str, Option(MAIN, "NAME", "The bot's option to tune.", "attention")]
     range: Annotated[
         str | Sequence[float] | None,
-        Option(MAIN, "LOW:HIGH", "Its values.", default_text="all that it allows"),
+        Option(
+            MAIN,
+            "LOW:HIGH",
+            "The values that `option` may take.",
+            default_text="all that it allows",
+        ),
     ]
     against: Annotated[
-        StrategyLike | None, Option(MAIN, "S", "Aim at a chance, 0 to 1, of beating this strategy.")
+        StrategyLike | None,
+        Option(MAIN, "STRATEGY", "Aim at a chance, 0 to 1, of beating this strategy."),
     ]
 
 
@@ -149,7 +159,9 @@ class HideOptions(
             default_text="2000000, or 4000 for a slow bot or yours",
         ),
     ]
-    out: Annotated[Out, Option(MAIN, "FILE", "The fleets, for `fleets`.", default_text=_LOCAL)]
+    out: Annotated[
+        Out, Option(MAIN, "FILE", "Where to save the fleets, for `fleets`.", default_text=_LOCAL)
+    ]
 
 
 class TournamentOptions(
@@ -162,7 +174,8 @@ class TournamentOptions(
     total=False,
 ):
     games: Annotated[
-        int | None, Option(MAIN, "N", "Matches for each pair.", default_text=str(defaults.MATCHES))
+        int | None,
+        Option(MAIN, "N", "How many matches each pair plays.", default_text=str(defaults.MATCHES)),
     ]
     seed: Annotated[
         int | None,
@@ -181,14 +194,16 @@ class TournamentOptions(
         str,
         Option(
             PLAYING,
-            "stop|forfeit",
-            "Whether an entrant's failure stops the tournament, or forfeits that match.",
+            "KIND",
+            "What an entrant's failure does: stop the tournament, or forfeit that match.",
             "forfeit",
         ),
     ]
     game_seconds: Annotated[
         float | None,
-        Option(PLAYING, "SECONDS", "A bot's time for all of a game's shots.", default_text="any"),
+        Option(
+            PLAYING, "SECONDS", "A bot's time for all of a game's shots.", default_text="no limit"
+        ),
     ]
 
 
@@ -203,8 +218,14 @@ class ExperimentOptions(
     total=False,
 ):
     check: Annotated[bool, Option(MAIN, "", "Change nothing, and find out what is stale.", False)]
-    games: Annotated[int | None, Option(MAIN, "N", "In place of the file's number of games.")]
-    seed: Annotated[int | None, Option(MAIN, "N", "In place of the file's seed.")]
+    games: Annotated[
+        int | None,
+        Option(MAIN, "N", "How many games each strategy plays.", default_text="the file's"),
+    ]
+    seed: Annotated[
+        int | None,
+        Option(MAIN, "N", "The same seed gives the same games.", default_text="the file's"),
+    ]
 
 
 class PlotOptions(ByOption, LabelsOption, AdjustOption, AxesOptions, ForceOption, total=False):
@@ -213,12 +234,17 @@ class PlotOptions(ByOption, LabelsOption, AdjustOption, AxesOptions, ForceOption
         Option(
             MAIN,
             "KIND",
-            "distribution, finished or means; saved games give more, such as differences, matches, "
-            "sweep and first-shot.",
+            "The chart: distribution, finished or means. Saved games give more, such as "
+            "differences, matches, sweep and first-shot.",
             "distribution",
         ),
     ]
-    out: Annotated[Out, Option(MAIN, "FILE", "An .svg, .png or .pdf.", default_text=_LOCAL)]
+    out: Annotated[
+        Out,
+        Option(
+            MAIN, "FILE", "Where to draw the chart, as .svg, .png or .pdf.", default_text=_LOCAL
+        ),
+    ]
 
 
 class OddsOptions(RuleOptions, CoordinatesOption, PictureOptions, ForceOption, total=False):
@@ -227,16 +253,17 @@ class OddsOptions(RuleOptions, CoordinatesOption, PictureOptions, ForceOption, t
     ]
     marks: Annotated[
         str | Mapping[str, str] | None,
-        Option(MAIN, "LIST", "What a grid's marks mean, as in x=miss,h=hit,z=sunk."),
+        Option(MAIN, "LIST", "What a grid's marks mean, such as x=miss,h=hit,z=sunk."),
     ]
     player: Annotated[
         str | None, Option(MAIN, "NAME", "Whose shots to read from a log of two players.")
     ]
     samples: Annotated[
-        int, Option(MAIN, "N", "Layouts to sample, where it can't count them all.", 2_000_000)
+        int,
+        Option(MAIN, "N", "How many layouts to sample, where it can't count them all.", 2_000_000),
     ]
     seed: Annotated[int, Option(MAIN, "N", "The same seed gives the same samples.", 0, "0")]
-    out: Annotated[Out, Option(MAIN, "FILE", "Also chart it, as .svg, .png or .pdf.")]
+    out: Annotated[Out, Option(MAIN, "FILE", "Also draw a chart there, as .svg, .png or .pdf.")]
 
 
 class ReplayOptions(RuleOptions, GameOptions, PictureOptions, ForceOption, total=False):
@@ -244,14 +271,16 @@ class ReplayOptions(RuleOptions, GameOptions, PictureOptions, ForceOption, total
         StrategyLike | None,
         Option(
             MAIN,
-            "S",
+            "STRATEGY",
             "Another way to give the strategy. With saved games, it plays your bot again.",
             other_names=("level",),
         ),
     ]
     game: Annotated[
         int | str,
-        Option(MAIN, "N", "A number from 0; or best, median or worst of saved games.", "0"),
+        Option(
+            MAIN, "N", "Which game: a number from 0, or of saved games best, median or worst.", "0"
+        ),
     ]
     entrant: Annotated[
         str | None, Option(MAIN, "NAME", "In a tournament's folder: the side that plays `game`.")
@@ -261,17 +290,21 @@ class ReplayOptions(RuleOptions, GameOptions, PictureOptions, ForceOption, total
         FileName, Option(PLAYING, "FOLDER", "Where your own bot is, and starts.", ".", "here")
     ]
     out: Annotated[
-        Out, Option(MAIN, "FILE", "A picture (.svg, .png, .pdf) or an animation (.gif).")
+        Out, Option(MAIN, "FILE", "Draw the game there, as .svg, .png, .pdf or a moving .gif.")
     ]
     shot: Annotated[int | None, Option(OUTPUT, "N", "Picture the game after this many shots.")]
     delay: Annotated[float, Option(OUTPUT, "SECONDS", "The time for each shot.", 0.4)]
 
 
 class GameAgainstBotOptions(RuleOptions, BotOptions, total=False):
-    seed: Annotated[int | None, Option(MAIN, "N", "A repeatable game; it can't set a best score.")]
+    seed: Annotated[
+        int | None, Option(MAIN, "N", "The same seed gives the same game, which sets no record.")
+    ]
 
 
 class BenchOptions(RuleOptions, GameOptions, ConcurrencyOption, PlayOptions, total=False):
     seconds: Annotated[float, Option(MAIN, "SECONDS", "The time for each bot.", 1.0)]
-    games: Annotated[int | None, Option(MAIN, "N", "Or the games in each trial.")]
+    games: Annotated[
+        int | None, Option(MAIN, "N", "How many games a trial plays, in place of `seconds`.")
+    ]
     out: Annotated[Out, Option(MAIN, "FOLDER", "Also save bench.json there.")]

@@ -2,13 +2,13 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, wraps
 from types import NoneType, UnionType
 from typing import Any, TypeVar, cast, get_args, get_type_hints
 
-from simbattle.errors import InputError, switch, unknown_name
+from simbattle.errors import InputError, listed, switch, unknown_name
 
 SECTIONS = MAIN, FIGURES, RULES, OUTPUT, CHARTS, PLAYING = (
     "Main options",
@@ -59,6 +59,11 @@ class Option:
             default = self.default_text or str(self.default).removesuffix(".0")
             return f"{self.text} Default: {default}."
         return self.text
+
+
+def choices(about: str, names: Iterable[str]) -> str:
+    """The text of an option that takes one of some names."""
+    return f"{about}: {listed(names, 'or')}."
 
 
 def option_in(annotation: Any) -> Option | None:

@@ -5,10 +5,18 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, TypedDict
 
 from simbattle import defaults
-from simbattle.api.options.declaration import FIGURES, MAIN, OUTPUT, PLAYING, RULES, Option
+from simbattle.api.options.declaration import FIGURES, MAIN, OUTPUT, PLAYING, RULES, Option, choices
 from simbattle.bots.interface import BOT_TIMEOUT, Strategy
 from simbattle.game.cells import COORDINATES
-from simbattle.game.rules import DEFAULT_GAMES, NUMBERS, PLACEMENTS, PRESETS, SUNK, Rules
+from simbattle.game.rules import (
+    DEFAULT_GAMES,
+    DEFAULT_PRESET,
+    NUMBERS,
+    PLACEMENTS,
+    PRESETS,
+    SUNK,
+    Rules,
+)
 
 FileName = str | os.PathLike[str]
 Out = FileName | bool | None
@@ -18,7 +26,7 @@ StrategyLike = str | Callable[..., Any] | Strategy
 
 class PlacementOption(TypedDict, total=False):
     placement: Annotated[
-        str | None, Option(RULES, "NAME", f"How fleets are drawn: {', '.join(PLACEMENTS)}.")
+        str | None, Option(RULES, "KIND", choices("How fleets are drawn", PLACEMENTS))
     ]
 
 
@@ -26,16 +34,18 @@ class RuleSettings(PlacementOption, total=False):
     """Each overrides the preset's. `Rules` judges their values."""
 
     board: Annotated[
-        str | int | Sequence[int] | None, Option(RULES, "WxH", "Width and height, such as 12x7.")
+        str | int | Sequence[int] | None,
+        Option(RULES, "WxH", "The board's width and height, such as 12x7."),
     ]
     fleet: Annotated[
-        str | Sequence[int] | None, Option(RULES, "LENGTHS", "The ships, such as 5,4,3,3,2.")
+        str | Sequence[int] | None,
+        Option(RULES, "LENGTHS", "The ships' lengths, such as 5,4,3,3,2."),
     ]
     touching: Annotated[bool | None, Option(RULES, "", "Whether ships may touch.")]
     corners: Annotated[bool | None, Option(RULES, "", "Whether ships may meet only at corners.")]
-    sunk: Annotated[str | None, Option(RULES, "KIND", f"What a sinking tells: {', '.join(SUNK)}.")]
+    sunk: Annotated[str | None, Option(RULES, "KIND", choices("What a sinking tells", SUNK))]
     numbers: Annotated[
-        str | None, Option(RULES, "KIND", f"Water that shows a number: {', '.join(NUMBERS)}.")
+        str | None, Option(RULES, "KIND", choices("Which water shows a number", NUMBERS))
     ]
     named_hits: Annotated[bool | None, Option(RULES, "", "Whether a hit names its ship.")]
     open_water: Annotated[
@@ -46,19 +56,22 @@ class RuleSettings(PlacementOption, total=False):
     repeats: Annotated[
         bool | None, Option(RULES, "", "Whether a shot at a closed cell is wasted, not refused.")
     ]
-    max_shots: Annotated[int | None, Option(RULES, "N", "End a game there, unfinished.")]
+    max_shots: Annotated[
+        int | None, Option(RULES, "SHOTS", "End a game after so many shots, unfinished.")
+    ]
 
 
 class RuleOptions(RuleSettings, total=False):
     rules: Annotated[
         str | Rules | None,
-        Option(MAIN, "PRESET", f"{', '.join(PRESETS)}; the first is the default."),
+        Option(MAIN, "PRESET", choices("The rule set", PRESETS), default_text=DEFAULT_PRESET),
     ]
 
 
 class GamesOption(TypedDict, total=False):
     games: Annotated[
-        int | None, Option(MAIN, "N", "Games for each strategy.", default_text=str(DEFAULT_GAMES))
+        int | None,
+        Option(MAIN, "N", "How many games each strategy plays.", default_text=str(DEFAULT_GAMES)),
     ]
 
 
@@ -71,7 +84,7 @@ class SeedOption(TypedDict, total=False):
 class CoordinatesOption(TypedDict, total=False):
     coordinates: Annotated[
         str | None,
-        Option(RULES, "KIND", f"How a file's bare numbers name a cell: {', '.join(COORDINATES)}."),
+        Option(RULES, "KIND", choices("How a file's bare numbers name a cell", COORDINATES)),
     ]
 
 
@@ -89,7 +102,7 @@ class FleetOptions(CoordinatesOption, total=False):
         str | Sequence[int] | Mapping[str, int] | None,
         Option(
             RULES,
-            "LIST",
+            "LENGTHS",
             'Lengths that `fleets` leaves out: 2,3,3,4,5 in its order, or "Sub=3,Patrol boat=2".',
         ),
     ]
@@ -104,7 +117,9 @@ class BotOptions(TypedDict, total=False):
 
 
 class ConcurrencyOption(TypedDict, total=False):
-    concurrency: Annotated[int, Option(PLAYING, "N", "Games that an async bot plays at once.", 1)]
+    concurrency: Annotated[
+        int, Option(PLAYING, "N", "How many games an async bot plays at once.", 1)
+    ]
 
 
 class FailureOption(TypedDict, total=False):
@@ -112,8 +127,8 @@ class FailureOption(TypedDict, total=False):
         str | None,
         Option(
             PLAYING,
-            "stop|forfeit",
-            "Whether your own bot's failure stops the run, or forfeits that game.",
+            "KIND",
+            "What your own bot's failure does: stop the run, or forfeit that game.",
             default_text="stop",
         ),
     ]
@@ -132,7 +147,8 @@ class AdjustOption(TypedDict, total=False):
 
 class FigureOptions(AdjustOption, total=False):
     within: Annotated[
-        int | None, Option(FIGURES, "N", "The share of games finished within so many shots.")
+        int | None,
+        Option(FIGURES, "SHOTS", "Also give the share of games finished within so many shots."),
     ]
     worst: Annotated[int, Option(FIGURES, "N", "List so many of the worst games, to replay.", 0)]
     misses: Annotated[
@@ -171,13 +187,13 @@ class PlayOptions(TypedDict, total=False):
 
     workers: Annotated[
         int | None,
-        Option(PLAYING, "N", "Processes that play.", default_text="all cores, for a long job"),
+        Option(PLAYING, "N", "How many processes play.", default_text="all cores, for a long job"),
     ]
     scheduler: Annotated[Any, Option(PLAYING, "ADDRESS", "Play on this Dask cluster.")]
     scheduler_timeout: Annotated[
         float,
         Option(
-            PLAYING, "SECONDS", "How long to wait for a worker there.", defaults.SCHEDULER_TIMEOUT
+            PLAYING, "SECONDS", "How long to wait for a Dask worker.", defaults.SCHEDULER_TIMEOUT
         ),
     ]
     reuse: Annotated[bool, Option(PLAYING, "", "Trust the saved games of your own bot.", False)]

@@ -28,6 +28,8 @@ def compare(
 ) -> None:
     """Play strategies on the same fleets, and say which is better.
 
+    With --fail-if-worse, the exit status is 1 unless every strategy is shown to be good enough.
+
     \b
     Examples:
       simbattle compare --rules battlesweeper

@@ -23,8 +23,10 @@ def replay(
             help="Saved games, a tournament's folder, or a strategy as for run. Default: hard.",
         ),
     ] = None,
-    transcript: Annotated[bool, Option(OUTPUT, "", "Plain text, as when piped.", False)],
-    step: Annotated[bool, Option(OUTPUT, "", "Enter takes each shot.", False)],
+    transcript: Annotated[
+        bool, Option(OUTPUT, "", "Print the game as plain text, as when piped.", False)
+    ],
+    step: Annotated[bool, Option(OUTPUT, "", "Wait for Enter before each shot.", False)],
     printer: Printer,
     **options: Unpack[ReplayOptions],
 ) -> None:

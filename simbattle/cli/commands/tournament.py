@@ -32,6 +32,4 @@ def tournament(
       simbattle tournament bots/ normal hard --hides hard=edges --out spring
       simbattle tournament bots/ --game-seconds 2 --games 1000 --reuse
     """
-    result = simbattle.tournament(entrants, **printer.saving(options))
-    printer.show(result)
-    printer.say(f"Report: {result.report}, with its tables, charts and games beside it")
+    printer.show_report(simbattle.tournament(entrants, **printer.saving(options)))

@@ -16,7 +16,7 @@ def verify(
 ) -> None:
     """Check the means that Sea Battle and Battlesweeper publish.
 
-    Exits with 1 unless every claim passes.
+    The exit status is 1 unless every claim passes.
 
     \b
     Examples:

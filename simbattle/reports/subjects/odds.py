@@ -87,7 +87,9 @@ def odds_table(position: Position) -> Table:
         | {str(Cell(0, i))[0]: Formatted(chance, texts[row][i]) for i, chance in enumerate(chances)}
         for row, chances in enumerate(position.odds.chances.tolist())
     ]
-    return Table(best_shot(position), rows, " ".join([*notes(position), "Chances are in percent."]))
+    return Table(
+        best_shot(position), rows, " ".join([*notes(position), "Chances are in per cent."])
+    )
 
 
 def odds_chart(position: Position) -> "Chart":
@@ -100,7 +102,7 @@ def odds_chart(position: Position) -> "Chart":
         "".join(seen.get(Cell(row, column), OPEN) for column in range(len(line)))
         for row, line in enumerate(chances)
     ]
-    best, words = position.odds.best, " ".join([".", *notes(position), "Chances are in percent."])
+    best, words = position.odds.best, " ".join([".", *notes(position), "Chances are in per cent."])
     return BoardInPlay(
         best_shot(position),
         (Name(position.rules.name), words),

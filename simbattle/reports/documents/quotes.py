@@ -103,7 +103,7 @@ class Quote:
         rows = [type(row)({heading: row.get(heading) for heading in kept}) for row in rows]
         return replace(table, rows=rows, only_in_csv=())
 
-    def text(self, table: Table, as_html: bool) -> str:
+    def text(self, table: Table, as_html: bool = False) -> str:
         """A single figure depends on the CSV file alone, so it can be checked against that."""
         part = self.part_of(table)
         if not self.is_figure:

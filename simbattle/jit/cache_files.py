@@ -1,7 +1,10 @@
 """A kernel's machine code on disk, with a checksum. numba would run whatever bytes it found."""
 
 import hashlib
+import os
 import pickle
+from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +33,20 @@ class CheckedFiles(IndexDataCacheFile):
         path, code = self._path(key), self._dump(data)
         with self._open_for_write(path) as file:
             file.write(_checksum(path, code) + code)
+
+    def mark_used(self, key: Any) -> None:
+        with suppress(OSError):
+            os.utime(self._path(key))
+
+    def keep_last_used(self, most_files: int, most_bytes: int) -> None:
+        """Of all the files of this function's module, as it is now or was."""
+        paths = self._folder.glob(f"{self._stem.partition('.')[0]}.*.nbc")
+        files = sorted(
+            ((path.stat(), path) for path in paths), key=lambda each: -each[0].st_mtime_ns
+        )
+        for place, total in enumerate(accumulate(status.st_size for status, _ in files)):
+            if place >= most_files or total > most_bytes:
+                files[place][1].unlink(missing_ok=True)
 
     def _path(self, key: Any) -> Path:
         variant = hashlib.sha256(repr((numba.__version__, key)).encode()).hexdigest()[:12]

@@ -16,7 +16,12 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic, overload, register_jitable
 
 from simbattle.errors import InputError
+from simbattle.jit import user_cache
+from simbattle.jit.kernels import source_digest
+from simbattle.jit.user_cache import MachineCode
+from simbattle.jit.user_fingerprint import fingerprint, is_numba_extended
 from simbattle.jit.user_rng import RNG
+from simbattle.jit.user_scans import ExpectingToLoop, quick_argmax
 from simbattle.jit.user_view import ViewType
 
 CELL = types.UniTuple(types.int64, 2)
@@ -25,39 +30,47 @@ _PLACE = re.compile(r'(?:File "|Raised from )(.+?)(?:", line | \()(\d+)')
 _PREAMBLE = re.compile(r"Failed in \w+ mode|\s*$")
 
 
-class MachineCode:
-    """`address` is a function from a view and an rng to a `CELL`, for as long as this lives."""
+def machine_code(function: Any, options: dict[str, Any], view: ViewType) -> MachineCode:
+    """It is compiled only if just the same hasn't been before."""
+    with global_compiler_lock:
+        key = fingerprint(function, tuple(options.items()), view.key, source_digest(__name__))
+        if key and (saved := user_cache.load(key)):
+            return saved
+        with _checking_bounds(), quick_argmax():
+            code = _compiled(function, options, view)
+        # Compiling loads the extensions that are installed.
+        return user_cache.save(key, code) if key and not is_numba_extended() else code
 
-    def __init__(self, function: Any, options: dict[str, Any], view: ViewType) -> None:
-        with global_compiler_lock, _checking_bounds():
-            try:
-                call = inspect.signature(function).bind(view, RNG, **options)
-                call.apply_defaults()
-                values = tuple(call.arguments.values())[2:]
-                bot = numba.njit((view, RNG, *map(numba.typeof, values)))(function)
-            except Exception as error:
-                raise InputError(_summary(error, function)) from error
 
-            returned = bot.nopython_signatures[0].return_type
-            is_number = isinstance(getattr(returned, "type", returned), types.Integer)
-            cell_of = _numbered_cell if is_number else _paired_cell
+def _compiled(function: Any, options: dict[str, Any], view: ViewType) -> MachineCode:
+    try:
+        call = inspect.signature(function).bind(view, RNG, **options)
+        call.apply_defaults()
+        values = tuple(call.arguments.values())[2:]
+        signature = view, RNG, *map(numba.typeof, values)
+        bot = numba.njit(signature, forceinline=True, pipeline_class=ExpectingToLoop)(function)
+    except Exception as error:
+        raise InputError(_summary(error, function)) from error
 
-            def shoot(view: Any, rng: Any) -> tuple[int, int]:
-                answer = bot(view, rng, *values)
-                if answer is None:
-                    raise TypeError("it returned None instead of (row, column)")
-                return cell_of(answer, view.width)
+    returned = bot.nopython_signatures[0].return_type
+    is_number = isinstance(getattr(returned, "type", returned), types.Integer)
+    cell_of = _numbered_cell if is_number else _paired_cell
 
-            try:
-                [self._code] = numba.njit(CELL(view, RNG))(shoot).overloads.values()
-            except numba.TypingError:
-                raise InputError(
-                    f"{function.__name__} returns {returned}; return (row, column) as whole "
-                    "numbers, or row × width + column."
-                ) from None
-        library = self._code.library
-        self.address = library.get_pointer_to_function(self._code.fndesc.llvm_func_name)
-        self.uses_globals = bool(re.search(r"numba_get_\w\w_random_state", library.get_llvm_str()))
+    def shoot(view: Any, rng: Any) -> tuple[int, int]:
+        answer = bot(view, rng, *values)
+        if answer is None:
+            raise TypeError("it returned None instead of (row, column)")
+        return cell_of(answer, view.width)
+
+    try:
+        [code] = numba.njit(CELL(view, RNG))(shoot).overloads.values()
+    except numba.TypingError:
+        raise InputError(
+            f"{function.__name__} returns {returned}; return (row, column) as whole "
+            "numbers, or row × width + column."
+        ) from None
+    uses_globals = bool(re.search(r"numba_get_\w\w_random_state", code.library.get_llvm_str()))
+    return MachineCode(code.library, code.fndesc.llvm_func_name, uses_globals, code)
 
 
 @contextmanager

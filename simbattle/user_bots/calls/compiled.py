@@ -10,7 +10,7 @@ from simbattle.errors import InputError, LoadError
 from simbattle.game.rules import Rules
 from simbattle.game.view import BY_MARK, View
 from simbattle.jit.kernels import Kernel
-from simbattle.jit.user_code import MachineCode, call_bot
+from simbattle.jit.user_code import call_bot, machine_code
 from simbattle.jit.user_rng import seed_numbas_generators
 from simbattle.jit.user_view import COUNTS, ViewType
 from simbattle.user_bots.calls.plain import Shoot
@@ -50,7 +50,7 @@ class CompiledShooter:
             bot, options = bot.func, bot.keywords | options
         view_type = _view_type(rules, kind_of(bot).memory)
         try:
-            self.code = MachineCode(bot.__wrapped__, options, view_type)
+            self.code = machine_code(bot.__wrapped__, options, view_type)
         except InputError as error:
             raise LoadError(*error.args) from error.__cause__
         self.view, self._rng = np.zeros((), view_type.layout), np.zeros(1, np.int64)

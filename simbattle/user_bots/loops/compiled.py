@@ -21,7 +21,8 @@ from simbattle.game.view import BY_MARK
 from simbattle.jit.bits import first, rest
 from simbattle.jit.kernels import Kernel, inlined
 from simbattle.jit.structs import Struct, local
-from simbattle.jit.user_code import MachineCode, call_bot
+from simbattle.jit.user_cache import MachineCode
+from simbattle.jit.user_code import call_bot
 from simbattle.user_bots.calls.compiled import RNG_SHIFT, SHIPS, SHOTS, VALUES, CompiledShooter
 from simbattle.user_bots.loops.buffer import ROW, SHOT, GameBuffer, Rows, Steps
 from simbattle.user_bots.loops.failures import illegal_shot

@@ -80,6 +80,13 @@ def place_of(board: CompiledGame, index: int) -> int:
 
 
 @inlined
+def plain_misses(board: CompiledGame) -> Bits:
+    """The open cells where a shot would leave a `MISS`, and change nothing else on the board."""
+    water = board.knowledge.open & ~board.secret.cells
+    return nothing(water) if board.rules.shows_numbers else water
+
+
+@inlined
 def take_shot(board: CompiledGame, row: int, column: int) -> Bits:
     """Fire where one `may_fire`, and mark the board. Returns the other cells that changed."""
     rules, secret, view = board.rules, board.secret, board.knowledge
@@ -89,6 +96,10 @@ def take_shot(board: CompiledGame, row: int, column: int) -> Bits:
         waste(view)
         return nothing(was_open)
     target = only(was_open, index)
+    if target & plain_misses(board):  # most shots
+        fire(rules, secret, view, target)
+        board.marks[place] = _MISS
+        return nothing(was_open)
     if fire(rules, secret, view, target):
         sink(rules, secret, view)
     if rules.named_hits and secret.ship_at[index]:

@@ -213,6 +213,37 @@ def test_a_compiled_bot_draws_evenly_and_the_same_in_any_batch():
     assert stats.chisquare(firsts).pvalue > 0.001
 
 
+@pytest.mark.slow
+def test_argmax_in_a_compiled_bot_is_numpys():
+    flags = np.arange(19) >= np.arange(20)[:, np.newaxis]
+    across, heights = flags.argmax(axis=1), np.array([1, 5, 9, 2])
+
+    @simbattle.compiled
+    def bot(view, rng):
+        for row in range(20):
+            if not flags[row].argmax() == np.argmax(flags[row][::-1][::-1]) == across[row]:
+                raise AssertionError
+        if heights.argmax() != 2 or (flags.argmax(axis=1) != across).any():
+            raise AssertionError
+        return view.open.argmax()
+
+    assert play(bot) == play(first_open)
+
+
+def test_a_batched_bots_views_stay_as_they_were():
+    kept = []
+
+    def bot(views, rng):
+        kept.append(views)
+        return best_of(views, np.arange(12).reshape(3, 4) * (len(kept) % 3 - 1))
+
+    games = play(simbattle.batched(bot), SMALL, 600)
+    for shots, views in enumerate(kept[: max(map(len, games[:512]))]):
+        expected = [list(map(list, game[:shots])) for game in games[:512] if len(game) > shots]
+        assert views.history.tolist() == expected
+        assert (views.open.sum(axis=(1, 2)) == 12 - shots).all()
+
+
 def past_the_edge(view, rng):
     return 0, len(view.history) + view.numbers[0, 5 * len(view.history)] * 0
 

@@ -193,17 +193,9 @@ def _play(player: Player, setup: Setup, start: int, fleets: NDArray, with_cells:
 
 
 def _batch(rules: Rules, results: Results, log: NDArray | None) -> Batch:
-    from simbattle.engine.tables import tables_for
+    from simbattle.engine.logs import cells_fired
 
     shots, outcomes, failures = results
     all_finished = (outcomes == Outcome.FINISHED.value).all()
     batch = Batch(shots.astype(np.int16), None, None if all_finished else outcomes.copy(), failures)
-    if log is None:
-        return batch
-    grid = tables_for(rules).grid
-    rows, columns = np.divmod(np.arange(grid.size, dtype=np.uint16), grid.stride)
-    longest = shots.max(initial=0)
-    fired = log[:, :longest][np.arange(longest) < shots[:, np.newaxis]]
-    cells = (rows * rules.width + columns)[fired]
-    cells[fired < 0] = rules.cells
-    return batch._replace(cells=cells)
+    return batch if log is None else batch._replace(cells=cells_fired(rules, log, batch.shots))

@@ -22,11 +22,13 @@ class KnownBoards(NamedTuple):
     games: NDArray[np.int64]
     seeds: NDArray[np.int64]
     marks: NDArray[np.uint8]
-    struck: NDArray[np.int8]
+    struck: NDArray[np.int8] | None
+    """Only where hits are named."""
     afloat: NDArray[np.int64]
     """A bit for each ship."""
     fired: NDArray[np.int16]
-    """Row × `stride` + column of each shot."""
+    """Row × `stride` + column, by shot and then by seat. The batch's ended games are here too."""
+    seats: NDArray[np.int64]
     stride: int
 
 
@@ -35,8 +37,7 @@ class Views:
 
     def __init__(self, rules: Rules, boards: KnownBoards) -> None:
         self.rules, self.width, self.height = rules, rules.width, rules.height
-        self.games, self.struck = _frozen(boards.games), _frozen(boards.struck)
-        self._boards = boards
+        self.games, self._boards = _frozen(boards.games), boards
 
     def __len__(self) -> int:
         return len(self.games)
@@ -48,6 +49,11 @@ class Views:
         return vars(self).setdefault(name, _frozen(ARRAYS[name](self._boards.marks)))
 
     @cached_property
+    def struck(self) -> NDArray[np.int8]:
+        named = self._boards.struck
+        return _frozen(np.full(self._boards.marks.shape, -1, np.int8) if named is None else named)
+
+    @cached_property
     def afloat(self) -> NDArray[np.int64]:
         """Games × ships: the lengths, longest first, and then a 0 for each ship that has sunk."""
         fleet = np.array(self.rules.fleet)
@@ -57,7 +63,7 @@ class Views:
     @cached_property
     def history(self) -> NDArray[np.int64]:
         """Games × shots × 2: the row and the column of each shot so far."""
-        fired = self._boards.fired.astype(np.int64)
+        fired = self._boards.fired.T[self._boards.seats].astype(np.int64, order="C")
         return np.stack(np.divmod(fired, self._boards.stride), axis=-1)
 
 
@@ -87,7 +93,7 @@ class BatchedBot:
             self._bot = self._bot()
 
     def shoot(self, boards: KnownBoards) -> NDArray[np.int64]:
-        shots = boards.fired.shape[1]
+        shots = len(boards.fired)
         if not (shots and self._untouched):
             self._untouched = globals_fingerprint()
         rng = BatchedGenerator(boards.seeds, shots, self._order)

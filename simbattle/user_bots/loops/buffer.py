@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from simbattle.errors import BotError
 from simbattle.game.rules import Rules
 
-ROWS = 512
-"""The games in a buffer, and so the most that a batched bot is asked about at once."""
+BATCH = 512
+"""The most games that a loop plays together, or without looking at the clock."""
+_MOST_BATCHES, _LOG_SHOTS = 16, 1 << 20  # in a buffer. Handing one over takes about a millisecond
 ROW, SHOT = range(2)
 """In `now`: the row that the bot was last asked about, and the shots that it had taken there."""
 WAITING, SHARING = 254, 255
@@ -27,18 +28,19 @@ Steps = Generator[BotError | None, None, None]
 
 class GameBuffer:
     def __init__(self, rules: Rules, memory: Any = None) -> None:
-        self.rules = rules
+        batches = min(max(_LOG_SHOTS // (BATCH * rules.most_shots), 1), _MOST_BATCHES)
+        self.rules, rows = rules, BATCH * batches
         self._layout = np.dtype(
             [
                 ("now", np.int64, (2,)),
                 ("at_once", np.int64),  # the games that the bot is best asked about together
                 ("is_async", np.int64),
                 ("most_shots", np.int64),  # a loop may stop for good in a game that gets this far
-                ("seeds", np.int64, (ROWS,)),
-                ("fleets", np.int32, (ROWS, len(rules.fleet))),
-                ("shots", np.int32, (ROWS,)),
-                ("outcomes", np.uint8, (ROWS,)),
-                ("log", np.int16, (ROWS, rules.most_shots)),
+                ("seeds", np.int64, (rows,)),
+                ("fleets", np.int32, (rows, len(rules.fleet))),
+                ("shots", np.int32, (rows,)),
+                ("outcomes", np.uint8, (rows,)),
+                ("log", np.int16, (rows, rules.most_shots)),
             ]
         )
         self.move_to(memory or bytearray(self._layout.itemsize))
@@ -51,6 +53,10 @@ class GameBuffer:
         self.shots, self.outcomes, self.log = fields["shots"], fields["outcomes"], fields["log"]
         self.at_once, self.is_async = fields["at_once"], fields["is_async"]
         self.most_shots = fields["most_shots"]
+
+
+def batches_of(rows: Rows) -> list[Rows]:
+    return [rows[start : start + BATCH] for start in range(0, len(rows), BATCH)]
 
 
 class Loop(Protocol):

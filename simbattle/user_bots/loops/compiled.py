@@ -2,6 +2,7 @@
 
 import random
 from functools import partial
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,15 @@ from simbattle.jit.structs import Struct, local
 from simbattle.jit.user_cache import MachineCode
 from simbattle.jit.user_code import call_bot
 from simbattle.user_bots.calls.compiled import RNG_SHIFT, SHIPS, SHOTS, VALUES, CompiledShooter
-from simbattle.user_bots.loops.buffer import ROW, SHOT, GameBuffer, Rows, Steps
+from simbattle.user_bots.loops.buffer import (
+    PAUSE_SECONDS,
+    ROW,
+    SHOT,
+    GameBuffer,
+    Rows,
+    Steps,
+    batches_of,
+)
 from simbattle.user_bots.loops.failures import illegal_shot
 
 _ARRAYS = len(BY_MARK)
@@ -60,11 +69,15 @@ class CompiledLoop:
         self._play = partial(_play.compiled_for(*state, np.zeros(0, np.int64)), *state)
 
     def play(self, rows: Rows) -> Steps:
-        is_legal, row, column = self._play(rows)
-        if not is_legal:
-            game, shots = self._buffer.now
-            raise illegal_shot(self._buffer, game, shots, (row, column))
-        yield None
+        paused = perf_counter()
+        for batch in batches_of(rows):
+            is_legal, row, column = self._play(batch)
+            if not is_legal:
+                game, shots = self._buffer.now
+                raise illegal_shot(self._buffer, game, shots, (row, column))
+            if perf_counter() > paused + PAUSE_SECONDS:
+                yield None
+                paused = perf_counter()
 
 
 @Kernel

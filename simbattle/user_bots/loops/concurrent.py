@@ -11,7 +11,7 @@ from simbattle.game.outcomes import Cause
 from simbattle.user_bots.calls.coroutines import started, with_own_globals
 from simbattle.user_bots.calls.plain import PlainShooter, cell_answered
 from simbattle.user_bots.loading import failure_from
-from simbattle.user_bots.loops.buffer import ROWS, SHARING, GameBuffer, Rows, Steps
+from simbattle.user_bots.loops.buffer import BATCH, SHARING, GameBuffer, Rows, Steps
 from simbattle.user_bots.loops.stepping import RowReferee
 
 _GAMES_A_PLACE = 4  # in a chunk, since places stand empty while its last games end
@@ -22,7 +22,7 @@ class ConcurrentLoop:
         self._buffer, self._bot, self._timeout = buffer, bot, terms.timeout
         self._referees = [RowReferee(buffer, terms.game_seconds) for _ in range(terms.concurrency)]
         self._goes_on = terms.forfeits
-        at_once = min(_GAMES_A_PLACE * terms.concurrency, ROWS) if terms.concurrency > 1 else 1
+        at_once = min(_GAMES_A_PLACE * terms.concurrency, BATCH) if terms.concurrency > 1 else 1
         buffer.at_once[...], buffer.is_async[...] = at_once, True
 
     def play(self, rows: Rows) -> Steps:

@@ -13,7 +13,7 @@ from simbattle.errors import BotError, RunError
 from simbattle.game.outcomes import Cause, Failure, Outcome, Results
 from simbattle.jit.kernels import Kernel
 from simbattle.jit.streams import BOT_STREAM, CERTAIN, below, draw, stream_key
-from simbattle.user_bots.loops.buffer import ROWS, SHARING, WAITING, GameBuffer, Loop, Rows, Steps
+from simbattle.user_bots.loops.buffer import SHARING, WAITING, GameBuffer, Loop, Rows, Steps
 
 
 class Process(Protocol):
@@ -66,9 +66,9 @@ class UserPlayer:
         self, seed: int, first_game: int, fleets: NDArray[np.int32], skip: Container[int] = ()
     ) -> Generator[list[Ended], None, None]:
         """The games soon after they end, in any order. Those before an error come before it."""
-        buffer = self._buffer
-        for start in range(0, len(fleets), ROWS):
-            games, self._first_game = min(ROWS, len(fleets) - start), first_game + start
+        buffer, room = self._buffer, len(self._buffer.fleets)
+        for start in range(0, len(fleets), room):
+            games, self._first_game = min(room, len(fleets) - start), first_game + start
             self._leave_off()
             buffer.fleets[:games], buffer.outcomes[:] = fleets[start : start + games], WAITING
             _fill_seeds(seed, self._first_game, buffer.seeds[:games])

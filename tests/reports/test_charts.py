@@ -199,6 +199,16 @@ def test_many_curves_get_a_panel_each_on_shared_axes():
     assert len({(axes.get_xlim(), axes.get_ylim()) for axes in panels}) == 1
 
 
+@pytest.mark.parametrize("kind", ["finished", "matches"])
+def test_the_figures_of_many_strategies_dont_overlap_in_a_small_chart(kind):
+    named = dict(zip(["a name that goes on for much too long", *"bcdefgh"], EIGHT, strict=True))
+    figure = simbattle.compare(named, games=30, max_shots=50).plot(kind, size="6x4")
+    figure.draw_without_rendering()
+    texts = [text for axes in figure.axes for text in (axes._left_title, *axes.texts)]
+    boxes = [text.get_window_extent() for text in texts if text.get_text()]
+    assert len(boxes) >= 8 and [box.count_overlaps(boxes) for box in boxes] == [1] * len(boxes)
+
+
 def test_a_title_has_a_finding_only_if_the_intervals_show_it(pair):
     assert (
         pair.plot("means").get_suptitle() == "hard needs fewer shots than normal under sea-battle"

@@ -89,8 +89,8 @@ def test_a_chart_has_alt_text_and_a_path_from_the_document(folder):
 def test_alt_text_has_the_figures_only_if_all_fit(folder):
     simbattle.verify(games=9, out="checked")
     claims, shots, *others = re.findall(r'alt="(.+?)"', rendered(folder / "checked/report.md"))
-    assert claims.endswith("and battlesweeper")
-    assert "; hard: " in shots
+    assert claims == "Measured against published mean shots"
+    assert "; easy: " in shots
     assert max(map(len, others)) <= 150
 
 

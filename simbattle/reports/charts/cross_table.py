@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 _MOST_NAMED = 8  # columns; more have only the rows' numbers
 _LONGEST_NAME = 40
+_WIDEST_HEADING, _MARGINS = 1.1, 2.4  # inches
+_ROOM_FOR_DECIMALS, _ROOM_FOR_FIGURES = 0.48, 0.24  # inches across a cell
 _LOSING, _WINNING = "#C8501E", "#1F6FB8"
 
 
@@ -67,33 +69,31 @@ class CrossTable(Chart):
             ),
         )
 
-    @property
-    def _labels(self) -> list[str]:
-        return [shortened(self.options.worded(Name(name)), _LONGEST_NAME) for name in self.names]
-
-    @property
-    def _has_named_columns(self) -> bool:
-        return len(self.names) <= _MOST_NAMED and text_inches(self._labels) <= 1.1
+    def _labels(self, width: int = _LONGEST_NAME) -> list[str]:
+        return [shortened(self.options.worded(Name(name)), width) for name in self.names]
 
     def size(self) -> tuple[float, float]:
-        count, label = len(self.names), text_inches(self._labels)
+        count, label = len(self.names), text_inches(self._labels())
         width, height = (0.6, 0.42) if count <= _MOST_NAMED else (0.32, 0.26)
-        if self._has_named_columns:
+        if count <= _MOST_NAMED and label <= _WIDEST_HEADING:
             width = max(label, 0.7)
-        return max(count * width + label + 2.4, 6.5), max(count * height, 1.8) + 0.9
+        return max(count * width + label + _MARGINS, 6.5), max(count * height, 1.8) + 0.9
 
     def draw(self, canvas: "Canvas") -> None:
         from matplotlib.colors import LinearSegmentedColormap
 
         [axes], places, theme = canvas.panels(), range(len(self.names)), canvas.theme
-        font_size, digits = ("medium", 1) if len(places) <= _MOST_NAMED else ("small", 0)
+        rows = self._labels(min(_LONGEST_NAME, max(int(5 * canvas.inches) - 12, 12)))
+        cell = (canvas.inches - text_inches(rows) - _MARGINS) / len(places) + 1e-6
+        font_size, digits = ("medium", 1) if cell >= _ROOM_FOR_DECIMALS else ("small", 0)
         shares = [[share and share.value for share in row] for row in self._drawn]
         texts = [["" if s is None else f"{100 * s:.{digits}f}" for s in row] for row in shares]
         colours = LinearSegmentedColormap.from_list("", [_LOSING, theme.tint(0.06), _WINNING])
-        mesh = draw_squares(axes, shares, texts, theme, 1, font_size, colours)
-        rows = self._labels
-        columns = rows if self._has_named_columns else [str(place + 1) for place in places]
-        if not self._has_named_columns:
+        shown = texts if cell >= _ROOM_FOR_FIGURES else None
+        mesh = draw_squares(axes, shares, shown, theme, 1, font_size, colours)
+        columns = rows
+        if text_inches(rows) > cell:
+            columns = [str(place + 1) for place in places]
             rows = [f"{label} ({number})" for label, number in zip(rows, columns, strict=True)]
         axes.set_xticks(places, columns, fontsize=font_size)
         canvas.label_rows(axes, rows, [f"{total:.1%}" for total in self.totals], places)

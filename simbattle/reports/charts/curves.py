@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from simbattle.reports.charts.chart import Chart, Record, grid_for
 from simbattle.reports.charts.options import Name, Phrase
-from simbattle.reports.charts.texts import shortened, text_inches
+from simbattle.reports.charts.texts import shortened, text_inches, wrapped
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -126,7 +126,11 @@ class Curves(Chart):
             self._draw_curves(canvas, axes, curves)
             names = [rules, name] if len(self.panels) > 1 else [name]
             lines = [shortened(self.options.worded(Name(each)), width) for each in names]
-            note = [curves[0].note] if len(curves) == 1 and curves[0].note else []
+            note = (
+                [wrapped(curves[0].note, width, lines=5)]
+                if len(curves) == 1 and curves[0].note
+                else []
+            )
             axes.set_title("\n".join(lines + note), fontsize="small", pad=3)
         for place, axes in enumerate(panels):
             self._fit(canvas, axes, is_small=True)

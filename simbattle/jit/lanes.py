@@ -75,21 +75,27 @@ def _paired(builder: Any, lanes: Any, other: Any) -> list[tuple[Any, Any]]:
     return [(block, matching(builder, block, other)) for block in blocks]
 
 
-def _flags(builder: Any, word: Any) -> Any:
+def _flags(builder: Any, word: Any, lane: Any) -> Any:
     if words.cpu_has("avx512bw"):
         return builder.bitcast(word, ir.VectorType(ir.IntType(1), len(_BLOCK)))
-    # Spelt out by bytes, because a plain cast to flags is done one lane at a time on some CPUs.
+    # Spelt out in the lanes' own width, since some CPUs cast to flags one lane at a time.
     copies = matching(builder, ir.VectorType(WORD, 8)(None), word)
-    packed = builder.bitcast(copies, ir.VectorType(BYTE, len(_BLOCK)))
-    spread = words.shuffled(builder, packed, [cell // 16 * 16 + cell // 8 for cell in _BLOCK])
-    own_bit = spread.type([1 << cell % 8 for cell in _BLOCK])
-    return builder.icmp_unsigned("!=", builder.and_(spread, own_bit), spread.type(None))
+    if lane.width > 16:
+        packed = builder.bitcast(copies, ir.VectorType(lane, 512 // lane.width))
+        spread = words.shuffled(builder, packed, [cell // lane.width for cell in _BLOCK])
+        own_bit = spread.type([1 << cell % lane.width for cell in _BLOCK])
+    else:
+        each, packed = lane.width // 8, builder.bitcast(copies, ir.VectorType(BYTE, len(_BLOCK)))
+        sources = [at % 64 // 16 * 16 + at // each // 8 for at in range(each * len(_BLOCK))]
+        spread = words.shuffled(builder, packed, sources)
+        spread = builder.bitcast(spread, ir.VectorType(lane, len(_BLOCK)))
+        own_bit = spread.type([1 << cell % 8 for cell in _BLOCK])
+    return builder.icmp_unsigned("==", builder.and_(spread, own_bit), own_bit)
 
 
 def _kept(builder: Any, blocks: list[Any], bits: Any) -> Any:
-    pairs = zip(blocks, words.split(builder, bits), strict=True)
-    kept = (builder.select(_flags(builder, word), block, block.type(None)) for block, word in pairs)
-    return _packed(builder, kept)
+    flags = [_flags(builder, word, blocks[0].type.element) for word in words.split(builder, bits)]
+    return _packed(builder, map(builder.select, flags, blocks, [blocks[0].type(None)] * len(flags)))
 
 
 def _moved(builder: Any, lanes: Any, step: int) -> Any:
@@ -128,12 +134,37 @@ def _addresses(builder: Any, plane: Any, lanes: LanesType) -> list[Any]:
 
 
 @intrinsic
+def align_spills(_typing: Any) -> Any:
+    """LLVM sets vectors aside on the stack. Unless it is aligned, they straddle cache lines."""
+
+    def emit(context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
+        memory = cgutils.alloca_once(builder, BYTE)
+        memory.align = 64
+        use = ir.InlineAsm(ir.FunctionType(ir.VoidType(), [memory.type]), "", "r", side_effect=True)
+        builder.call(use, [memory])
+        return context.get_dummy_value()
+
+    return types.void(), emit
+
+
+@intrinsic
 def load(_typing: Any, plane: Any) -> Any:
     def emit(builder: Any, start: Any) -> Any:
         addresses = _addresses(builder, start, plane.lanes)
         return _packed(builder, (builder.load(address, align=16) for address in addresses))
 
     return lowering(plane.lanes(plane), emit)
+
+
+@intrinsic
+def load_from(_typing: Any, stack: Any, start: Any) -> Any:
+    """Lanes from any value on, in an array of several planes."""
+
+    def emit(builder: Any, values: Any, start: Any) -> Any:
+        addresses = _addresses(builder, builder.gep(values, [start]), stack.lanes)
+        return _packed(builder, (builder.load(address, align=1) for address in addresses))
+
+    return lowering(stack.lanes(stack, types.int64), emit)
 
 
 @intrinsic

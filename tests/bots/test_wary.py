@@ -98,7 +98,7 @@ def test_its_heat_equals_a_naive_twins(rules, seed):
         cell = bot.tables.grid.cell(bot.think(game.compiled_view, bot_stream(seed, 0))[1])
         expected, free = naive_heat(naive)
         assert cell in free
-        heat = bot.tables.grid.as_board(bot.state.cell_heat, rules.shape)
+        heat = bot.tables.grid.as_board(bot.state.heat.cells, rules.shape)
         ours, twins = (np.array([each[at] for at in free]) for each in (heat, expected))
         assert ours / ours.max() == pytest.approx(twins / twins.max(), abs=0.02)
         if chance.random() < 0.3:

@@ -6,7 +6,7 @@ Its choice depends on the rules, the view and the random bits of the game and of
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.bots.wary.heat import WeightedHeat, weighted_heat
+from simbattle.bots.wary.heat import WeightedHeat, weigh_cells
 from simbattle.bots.wary.patterns import WHOLE, Patterns, choose_patterns, pattern_bonus, unmet
 from simbattle.bots.wary.weights import (
     CHASE,
@@ -25,13 +25,13 @@ from simbattle.engine.players import Policy
 from simbattle.engine.tables import CompiledRules, Tables
 from simbattle.jit.bits import Bits, end, first, nothing, size, stride
 from simbattle.jit.kernels import inlined
-from simbattle.jit.lanes import load, neighbour_sum, ones, store, top_cells
+from simbattle.jit.lanes import align_spills, highest, load, neighbour_sum, ones, store, top_cells
 from simbattle.jit.streams import RandomBits, below, draw
 from simbattle.jit.structs import Struct
 
 _NOISE_STARTS = 1 << 14  # a shot's noise is a stretch of one fixed table, from a random start
 _NOISE_UNIT = 16
-_LEAST_ROOT = np.float32(0.25)
+_USUAL_ROOT, _LEAST_ROOT = np.float32(4 * WHOLE), np.float32(WHOLE)
 
 
 class State(Struct):
@@ -42,7 +42,6 @@ class State(Struct):
         self.noise = _noise_table(_NOISE_STARTS + grid.size)
         self.usual_noise = np.zeros(len(STAGES), np.float32)
         self.opening_noise = np.zeros(len(STAGES), np.float32)
-        self.cell_heat = grid.plane(np.int32)
         self.bonus = grid.plane(np.int16)
         self.scores = grid.plane(np.float32)
         self.ranks = self.scores.view(np.uint32)  # positive floats are in the order of their bits
@@ -66,6 +65,7 @@ def _noise_table(length: int) -> NDArray[np.int8]:
 @inlined
 def begin(state: State, random_bits: RandomBits) -> None:
     choose_patterns(state.patterns, random_bits)
+    align_spills()
 
 
 @inlined
@@ -73,19 +73,20 @@ def targets(rules: CompiledRules, view: Knowledge, state: State, random_bits: Ra
     free, sure = _deduce(rules, view)
     hits = view.unresolved if beside(view.unresolved) & free else nothing(free)
     stage = CHASE if hits else _search_stage(rules, view.afloat)
-    store(state.cell_heat, weighted_heat(rules, state.heat, stage, free, hits, view.afloat))
-    spacing = _spacing(rules, view.afloat)
-    store(state.bonus, pattern_bonus(rules, view, state.patterns, stage, free, spacing))
-
+    store(state.bonus, pattern_bonus(rules, view, state.patterns, stage, free))
     loudness = state.usual_noise[stage] + state.opening_noise[stage] / np.float32(1 + view.shots)
     start = below(draw(random_bits, 0), _NOISE_STARTS)
-    heat, bonus, noise, scores = state.cell_heat, state.bonus, state.noise, state.scores
+    weigh_cells(rules, state.heat, stage, free, hits, view.afloat)
+
+    heat, bonus, noise, scores = state.heat.cells, state.bonus, state.noise, state.scores
     for cell in range(size(free)):
-        # Close to exp(bonus + noise), but rounded alike on every platform.
+        # Nearly in proportion to exp(bonus + noise), but rounded alike on every platform.
         root = np.float32(bonus[cell]) + loudness * np.float32(noise[start + cell])
-        root = max(np.float32(1) + root * np.float32(1 / 4 / WHOLE), _LEAST_ROOT)
+        root = max(_USUAL_ROOT + root, _LEAST_ROOT)
         scores[cell] = np.float32(heat[cell]) * ((root * root) * (root * root))
-    return top_cells(load(state.ranks), sure or free)
+    if sure:
+        return top_cells(load(state.ranks), sure)
+    return (load(state.ranks) == highest(load(state.ranks))) & free  # the others have no heat
 
 
 @inlined
@@ -106,13 +107,6 @@ def _search_stage(rules: CompiledRules, afloat: int) -> int:
     if rules.lengths[first(afloat)] <= SHORT:
         return SHORT_SHIPS_LEFT
     return SEARCH if rules.lengths[end(afloat) - 1] <= SHORT else LONG_SHIPS_LEFT
-
-
-@inlined
-def _spacing(rules: CompiledRules, afloat: int) -> int:
-    """The length of the shortest ship afloat that a lattice helps to find."""
-    longer = afloat & ~rules.of_length[1]
-    return rules.lengths[end(longer) - 1] if longer else 1
 
 
 POLICY = Policy(targets, State, lambda state: state.scores, begin=begin)

@@ -112,6 +112,9 @@ _CHECKERBOARD = BotOption("checkerboard", False, "search on every other cell")
 _WEIGHT = BotOption("weight", 50, "how much each hit multiplies a position's worth", 1, 1000)
 _SKIP_DIAGONALS = BotOption("skip_diagonals", False, "leave the cells diagonal to a hit until last")
 _MEMORY = BotOption("memory", True, "if false, fire at any cell, shot or not; that needs repeats")
+_CAUTION = BotOption(
+    "caution", 0.0, "how far it plays for the hardest fleets rather than for random ones"
+)
 _READER_OPTIONS = (
     BotOption("fit", 1.0, "the worth of density beside the numbers", 0, 100, decimals=2),
     ATTENTION,
@@ -173,6 +176,7 @@ _DEFINITIONS = (
     Definition(
         "wary",
         "mixes its play and distrusts random odds, so that no fleet is safe",
+        (_CAUTION,),
         ignores=lambda options: {NAMES},
     ),
     Definition(

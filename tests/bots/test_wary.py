@@ -2,25 +2,27 @@
 
 import math
 import random
-import tomllib
 from collections import Counter
 
 import numpy as np
 import pytest
 from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
-from experiments.training.wary import Fitting, as_toml
-from simbattle import make_rules
+import simbattle
+from experiments.training.wary import Fitting, as_toml, main
+from simbattle import InputError, make_rules
 from simbattle.analysis.hiding import hardest_fleets
 from simbattle.bots.wary import POLICY
 from simbattle.bots.wary.weights import (
     BY_STAGE,
+    CAUTIOUS,
     CHASE,
     FAMILIES,
-    FILE,
     LONG_SHIPS_LEFT,
     SEARCH,
     SHORT_SHIPS_LEFT,
+    USUAL,
     Weights,
     family_of,
     fitted,
@@ -35,26 +37,42 @@ from tests.naive_bots import positions
 from tests.naive_referee import SIDES, NaiveGame, around, kept_clear
 
 CLASSIC = make_rules("classic")
+CAUTIONS = st.sampled_from([0.0, 0.4, 1.0])
 
 
-def wary(rules):
-    return CompiledPlayer(tables_for(rules), "wary", POLICY, {})
+def wary(rules, caution=0.0):
+    return CompiledPlayer(tables_for(rules), "wary", POLICY, {"caution": caution})
 
 
-def naive_prior(ship, rules, across, weights, stage):
+def directed_positions(length, rules):
+    """With whether it lies across. A single cell lies both ways."""
+    return [
+        (ship, across)
+        for ship in positions(length, rules)
+        for across in (True, False)
+        if len({cell[not across] for cell in ship}) == 1
+    ]
+
+
+def naive_prior(ship, across, rules, weights, stage, walls):
     first, last = min(ship), max(ship)
-    rows, columns = (min(first[i], rules.shape[i] - 1 - last[i]) for i in range(2))
+    rows, columns = (min(first[i], rules.shape[i] - 1 - last[i], 4) for i in range(2))
     side, end = (rows, columns) if across else (columns, rows)
-    places = weights.places[:, min(len(ship), 4) - 1]
-    log = places[side] if side < 3 else 0
-    log += places[3 + end] if end < 3 else 0
-    log += places[6 + 2 * side + end] if max(side, end) < 2 else 0
-    caution = weights.named("caution_short" if len(ship) <= 2 else "caution_long")[0, stage]
-    return min(max(round(64 * math.exp(caution * log)), 1), 512)
+    kind = "short" if len(ship) <= 2 else "long"
+    names = f"caution_{kind}", f"shelter_{kind}", f"shelter_{kind}_squared"
+    caution, linear, square = weights.named(*names)[:, stage]
+    log = caution * weights.positions[min(len(ship), 5) - 1, side, end]
+    prior = min(max(round(64 * math.exp(log)), 1), 512)
+    if not linear:
+        return prior
+    others = [other for other, _ in directed_positions(len(ship), rules) if other & ship]
+    usual = sum(len(other & ship) for other in others)
+    shelter = usual / sum(len(other & ship) for other in others if not other & walls) - 1
+    return int(min(max(prior * (1 + linear * shelter + square * shelter**2), 8), 512))
 
 
-def naive_heat(game):
-    rules, weights, free = game.rules, fitted(family_of(game.rules)), set(game.open)
+def naive_heat(game, caution):
+    rules, weights, free = game.rules, fitted(family_of(game.rules), caution), set(game.open)
     free -= kept_clear(game.resolved, rules)
     if not rules.touching and not rules.corners:
         free -= {(r + dr, c + dc) for r, c in game.hits for dr in (-1, 1) for dc in (-1, 1)}
@@ -64,15 +82,13 @@ def naive_heat(game):
     hits = game.unresolved if chasing else set()
     stage = SEARCH if min(game.afloat) <= 2 else LONG_SHIPS_LEFT
     stage = CHASE if hits else SHORT_SHIPS_LEFT if max(game.afloat) <= 2 else stage
+    walls = (game.hits - hits) | kept_clear(game.resolved, rules)
     weight, heat = dict(zip(BY_STAGE, weights.by_stage[:, stage], strict=True)), Counter()
     for length in game.afloat:
         legal = [
             (ship, across)
-            for ship in positions(length, rules)
-            for across in (True, False)
-            if len({cell[not across] for cell in ship}) == 1
-            and ship <= free | hits
-            and not kept_clear(ship, rules) & hits
+            for ship, across in directed_positions(length, rules)
+            if ship <= free | hits and not kept_clear(ship, rules) & hits
         ]
         room = 1 + sum(not ship & hits for ship, _ in legal)
         for ship, across in legal:
@@ -80,23 +96,23 @@ def naive_heat(game):
             if covered := min(len(ship & hits), 3):
                 log = weight["longer_through_hits"] * (length - 2)
                 log += weight["further_hit"] * (covered - 1)
+            prior = naive_prior(ship, across, rules, weights, stage, walls)
             for cell in ship - hits:
-                heat[cell] += (
-                    naive_prior(ship, rules, across, weights, stage) * math.exp(log) / room
-                )
+                heat[cell] += prior * math.exp(log) / room
     return heat, free
 
 
 @settings(max_examples=40)
-@example(rules=make_rules(board="5x4", fleet="2,1,1", sunk="none"), seed=0)
-@example(rules=make_rules(board="1x3", fleet="1,1", numbers="misses"), seed=0)
-@given(rules=arbitrary.small_rules(), seed=arbitrary.seeds)
-def test_its_heat_equals_a_naive_twins(rules, seed):
-    bot, layout, chance = wary(rules), arbitrary.layout(rules, seed), random.Random(seed)
+@example(rules=make_rules(board="5x4", fleet="2,1,1", sunk="none"), seed=0, caution=0.0)
+@example(rules=make_rules(board="1x3", fleet="1,1", numbers="misses"), seed=0, caution=0.0)
+@example(rules=make_rules("classic", board=7), seed=0, caution=1.0)
+@given(rules=arbitrary.small_rules(), seed=arbitrary.seeds, caution=CAUTIONS)
+def test_its_heat_equals_a_naive_twins(rules, seed, caution):
+    bot, layout, chance = wary(rules, caution), arbitrary.layout(rules, seed), random.Random(seed)
     game, naive = RefereedGame(rules, layout), NaiveGame(rules, layout)
     while not game.over:
         cell = bot.tables.grid.cell(bot.think(game.compiled_view, bot_stream(seed, 0))[1])
-        expected, free = naive_heat(naive)
+        expected, free = naive_heat(naive, caution)
         assert cell in free
         heat = bot.tables.grid.as_board(bot.state.heat.cells, rules.shape)
         ours, twins = (np.array([each[at] for at in free]) for each in (heat, expected))
@@ -107,11 +123,39 @@ def test_its_heat_equals_a_naive_twins(rules, seed):
         naive.fire(cell)
 
 
+@settings(max_examples=40)
+@given(rules=arbitrary.small_rules(), seed=arbitrary.seeds, caution=CAUTIONS)
+def test_what_it_keeps_between_shots_and_games_changes_no_shot(rules, seed, caution):
+    fleets, log = arbitrary.fleets(rules, seed, 3), np.zeros((3, rules.cells), np.int16)
+    shots = wary(rules, caution).play(seed, 0, fleets, log).shots
+    bot = wary(rules, caution)  # which works everything out afresh whenever it thinks
+    game = RefereedGame(rules, bot.tables.layout(fleets[-1]))
+    for index in log[-1, : shots[-1]].tolist():
+        assert bot.think(game.compiled_view, bot_stream(seed, 2))[1] == index
+        game.fire(bot.tables.grid.cell(index))
+
+
+@pytest.mark.parametrize("value", ["-0.1", "1.01", "nan", "inf", "much", ""])
+def test_a_bad_caution_is_refused(value):
+    with pytest.raises(InputError, match=f"caution must be a number from 0 to 1, not '{value}'"):
+        simbattle.run(f"wary:caution={value}", games=2)
+
+
+def test_a_caution_of_0_is_the_plain_bot():
+    plain, none, some = (
+        simbattle.run(name, rules="classic", games=50).to_frame().shots.tolist()
+        for name in ("wary", "wary:caution=0", "wary:caution=0.5")
+    )
+    assert plain == none != some
+
+
 @pytest.mark.slow
+@pytest.mark.parametrize("caution", [0.0, 1.0])
 @pytest.mark.parametrize("settings", [{"fleet": "26,9,2,1"}, {"fleet": [3] * 32, "sunk": "none"}])
-def test_beats_blind_fire_on_the_largest_board(settings):
+def test_beats_blind_fire_on_the_largest_board(settings, caution):
     rules = make_rules("sea-battle-touching", board="26x26", **settings)
-    assert wary(rules).play(0, 0, arbitrary.fleets(rules, 0, 40)).shots.mean() < 0.75 * rules.cells
+    shots = wary(rules, caution).play(0, 0, arbitrary.fleets(rules, 0, 40)).shots
+    assert shots.mean() < 0.75 * rules.cells
 
 
 def test_no_two_games_on_one_fleet_are_alike():
@@ -125,20 +169,45 @@ def test_is_not_held_up_by_the_fleet_that_beats_density():
     assert wary(CLASSIC).play(0, 0, np.tile(fleet, (4_000, 1))).shots.mean() < 50.5
 
 
-def test_is_ahead_of_the_best_published_mixture_on_random_fleets():
-    assert wary(CLASSIC).play(0, 0, arbitrary.fleets(CLASSIC, 0, 10_000)).shots.mean() < 47.2
+@pytest.mark.parametrize("caution", [0.0, 1.0])
+def test_is_ahead_of_the_best_published_mixture_on_random_fleets(caution):
+    shots = wary(CLASSIC, caution).play(0, 0, arbitrary.fleets(CLASSIC, 0, 10_000)).shots
+    assert shots.mean() < 47.2
 
 
-def test_the_weights_file_is_as_the_fitting_writes_it():
-    written = as_toml({family: fitted(family) for family in FAMILIES})
-    assert tomllib.loads(written) == tomllib.loads(FILE.read_text(encoding="utf-8"))
+def test_caution_mends_the_fleet_that_holds_up_the_plain_bot():
+    fleet = tables_for(CLASSIC).fleet(parse_layout("B2-B6 E4-E7 A1-A3 A5-A7 E9-F9", CLASSIC))
+    plain, cautious = (
+        wary(CLASSIC, caution).play(0, 0, np.tile(fleet, (5_000, 1))).shots.mean()
+        for caution in (0.0, 1.0)
+    )
+    assert cautious < 48.7 < plain
+
+
+@pytest.mark.slow
+def test_a_default_search_does_not_hold_up_the_cautious_bot():
+    found = simbattle.hide("wary:caution=1", rules="classic", workers=1).to_dict()
+    assert found["fleets"][0]["mean"] < 48.7
+
+
+def test_the_cautious_weights_are_as_the_fitting_writes_them():
+    written = as_toml({family: fitted(family, 1) for family in FAMILIES})
+    assert written == CAUTIOUS.read_text(encoding="utf-8")
+
+
+def test_the_fitting_replaces_no_file(tmp_path, capsys):
+    (copy := tmp_path / USUAL.name).write_bytes(USUAL.read_bytes())
+    with pytest.raises(SystemExit):
+        main(["touching", "1", str(copy)])
+    assert "must be a new file" in capsys.readouterr().err
+    assert copy.read_bytes() == USUAL.read_bytes()
 
 
 @pytest.mark.slow
 def test_fitting_mends_weights_that_trust_the_middle():
     rules = make_rules("classic", board="6x6", fleet="3,2")
-    bot, good = wary(rules), fitted("touching")
-    bad = Weights(-good.places, good.by_stage)
+    bot, good = wary(rules), fitted("touching", 0)
+    bad = Weights(-good.positions, good.by_stage)
 
     def worst(weights):
         bot.state.adopt(weights)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from simbattle.bots.wary.heat import WeightedHeat, weigh_cells
 from simbattle.bots.wary.patterns import WHOLE, Patterns, choose_patterns, pattern_bonus, unmet
+from simbattle.bots.wary.walls import Walls, forget_walls, heed_walls
 from simbattle.bots.wary.weights import (
     CHASE,
     LONG_SHIPS_LEFT,
@@ -35,10 +36,11 @@ _USUAL_ROOT, _LEAST_ROOT = np.float32(4 * WHOLE), np.float32(WHOLE)
 
 
 class State(Struct):
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: Tables, caution: float) -> None:
         grid = tables.grid
         self.heat = WeightedHeat(tables)
         self.patterns = Patterns(tables)
+        self.walls = Walls(tables)
         self.noise = _noise_table(_NOISE_STARTS + grid.size)
         self.usual_noise = np.zeros(len(STAGES), np.float32)
         self.opening_noise = np.zeros(len(STAGES), np.float32)
@@ -46,11 +48,12 @@ class State(Struct):
         self.scores = grid.plane(np.float32)
         self.ranks = self.scores.view(np.uint32)  # positive floats are in the order of their bits
         super().__init__(grid)
-        self.adopt(fitted(family_of(tables.rules)))
+        self.adopt(fitted(family_of(tables.rules), caution))
 
     def adopt(self, weights: Weights) -> None:
         self.heat.adopt(weights)
         self.patterns.adopt(weights)
+        self.walls.adopt(weights)
         noise = np.exp(weights.named("noise", "opening_noise")) * WHOLE / _NOISE_UNIT
         self.usual_noise[:], self.opening_noise[:] = noise
 
@@ -65,6 +68,7 @@ def _noise_table(length: int) -> NDArray[np.int8]:
 @inlined
 def begin(state: State, random_bits: RandomBits) -> None:
     choose_patterns(state.patterns, random_bits)
+    forget_walls(state.walls)
     align_spills()
 
 
@@ -73,6 +77,8 @@ def targets(rules: CompiledRules, view: Knowledge, state: State, random_bits: Ra
     free, sure = _deduce(rules, view)
     hits = view.unresolved if beside(view.unresolved) & free else nothing(free)
     stage = CHASE if hits else _search_stage(rules, view.afloat)
+    if state.walls.matter:
+        heed_walls(rules, view, state.walls, state.heat, stage, hits)
     store(state.bonus, pattern_bonus(rules, view, state.patterns, stage, free))
     loudness = state.usual_noise[stage] + state.opening_noise[stage] / np.float32(1 + view.shots)
     start = below(draw(random_bits, 0), _NOISE_STARTS)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.bots.wary.weights import CAUTIONS, LONG, PLACES, SHORT, STAGES, Weights
+from simbattle.bots.wary.weights import CAUTIONS, LINES, LONGEST, SHORT, STAGES, Weights
 from simbattle.engine.geometry import flanking, kept_clear
 from simbattle.engine.starts import one_longer
 from simbattle.engine.tables import CompiledRules, Tables
@@ -15,8 +15,8 @@ from simbattle.jit.structs import Struct
 
 _ACROSS, _DOWN = 0, 1
 _LEVELS = 4  # a position covers no hit, one, two, or more
-_USUAL_PRIOR, _TOP_PRIOR = 64, 1 << 9
-_TOP_TOTAL = np.iinfo(np.int32).max // _TOP_PRIOR  # so that heat fits a signed lane
+_USUAL_PRIOR, TOP_PRIOR = 64, 1 << 9
+_TOP_TOTAL = np.iinfo(np.int32).max // TOP_PRIOR  # so that heat fits a signed lane
 
 
 class WeightedHeat(Struct):
@@ -25,8 +25,10 @@ class WeightedHeat(Struct):
     def __init__(self, tables: Tables) -> None:
         grid, lengths = tables.grid, tables.rules.fleet[0] + 1
         self.lengths = lengths
-        self.places = places_of(tables).ravel()
-        self.priors = planes(grid, len(STAGES) * 2 * lengths, np.uint16)  # by stage and slot
+        self.places = _places_of(tables).ravel()
+        # By stage and slot: on an empty board, and beside the game's walls.
+        self.usual_priors = planes(grid, len(STAGES) * 2 * lengths, np.uint16)
+        self.priors = planes(grid, len(STAGES) * 2 * lengths, np.uint16)
         self.importance = np.zeros(len(STAGES) * lengths * _LEVELS)  # by stage, length and level
         # For the shot in hand.
         self.starts = grid.bits_array(2 * lengths * _LEVELS)  # by slot: of that level or higher
@@ -38,11 +40,11 @@ class WeightedHeat(Struct):
 
     def adopt(self, weights: Weights) -> None:
         lengths = np.arange(self.lengths)
-        places = self.places.reshape(self.lengths, len(PLACES), -1)
-        logs = np.einsum("pl,lpc->lc", weights.places[:, lengths.clip(1, LONG) - 1], places)
-        cautions = weights.named(*CAUTIONS)[(lengths > SHORT).astype(int)]
-        logs = cautions.T[..., None] * logs
-        self.priors[:] = np.clip(np.rint(_USUAL_PRIOR * np.exp(logs)), 1, _TOP_PRIOR).ravel()
+        cautions = weights.named(*CAUTIONS)[(np.arange(1, LONGEST + 1) > SHORT).astype(int)]
+        logs = cautions.T[..., None, None] * weights.positions
+        priors = np.clip(np.rint(_USUAL_PRIOR * np.exp(logs)), 1, TOP_PRIOR).astype(np.uint16)
+        self.usual_priors[:] = priors.reshape(len(STAGES), -1)[:, self.places].ravel()
+        self.priors[:] = self.usual_priors
 
         importance = self.importance.reshape(len(STAGES), self.lengths, _LEVELS)
         factors = "longer", "longer_through_hits", "through_no_hit", "further_hit"
@@ -56,18 +58,20 @@ class WeightedHeat(Struct):
         importance[:] = np.exp(importance).astype(np.float32)
 
 
-def places_of(tables: Tables) -> NDArray[np.float64]:
-    """By length, place, direction and first cell: 1 if the position lies so."""
-    rules, grid = tables.rules, tables.grid
-    lengths = np.arange(rules.fleet[0] + 1)[:, None, None]
-    rows, columns = np.divmod(np.arange(grid.size), grid.stride)
-    along, aside = np.array([columns, rows]), np.array([rows, columns])
-    sides = np.array([[rules.width], [rules.height]])
+def coordinates(tables: Tables) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
+    """By direction: how far each cell lies along it and to its side, and the board's length."""
+    rows, columns = np.divmod(np.arange(tables.grid.size), tables.grid.stride)
+    sides = np.array([[tables.rules.width], [tables.rules.height]])
+    return np.array([columns, rows]), np.array([rows, columns]), sides
+
+
+def _places_of(tables: Tables) -> NDArray[np.int64]:
+    """By slot and first cell: where the position's weight is in `Weights.positions`."""
+    lengths = np.arange(tables.rules.fleet[0] + 1)[:, None, None]
+    along, aside, sides = coordinates(tables)
     end = np.minimum(along, sides - lengths - along)
-    side = np.broadcast_to(np.minimum(aside, sides[::-1] - 1 - aside), end.shape)
-    lies = [side == line for line in range(3)] + [end == line for line in range(3)]
-    lies += [(side == one) & (end == other) for one, other in np.ndindex(2, 2)]
-    return np.stack(lies, axis=1).astype(float)
+    side = np.minimum(aside, sides[::-1] - 1 - aside)
+    return np.ravel_multi_index((lengths - 1, side, end), (LONGEST, LINES, LINES), "clip")
 
 
 @inlined

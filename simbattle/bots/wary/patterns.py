@@ -95,12 +95,14 @@ class Patterns(Struct):
         self.near = grid.bits_array(len(STAGES))  # around those
         self.settled_after = np.zeros(len(STAGES), np.int64)  # so many sinkings
         # By stage and pattern.
-        self.leeway = np.rint(WHOLE * np.tile(list(PATTERNS.values()), len(STAGES))).astype(int)
+        self.leeway = np.zeros(len(STAGES) * _COUNT, np.int64)
         self.fitted = np.zeros_like(self.leeway)
         self.bonuses = np.zeros_like(self.leeway, np.int16)  # this game's
         super().__init__(grid)
 
     def adopt(self, weights: Weights) -> None:
+        leeway = np.exp(weights.named("leeway")).T * list(PATTERNS.values())
+        self.leeway[:] = np.rint(WHOLE * leeway).ravel()
         self.fitted[:] = np.rint(WHOLE * weights.named(*PATTERNS)).T.ravel()
 
 

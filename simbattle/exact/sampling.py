@@ -23,7 +23,7 @@ from simbattle.exact.explanations import ExplanationList, Explanations, explain
 from simbattle.jit.bits import Bits, count, first, rest
 from simbattle.jit.kernels import Kernel, inlined, routine
 from simbattle.jit.streams import RandomBits, below, draw, fraction, stream_key
-from simbattle.jit.structs import Struct
+from simbattle.jit.structs import Struct, local
 
 SAMPLING_STREAM, _RIVALS_STREAM = 3, 4
 _RIVALS, _RIVALS_STEPS = 200_000, 100_000_000
@@ -64,16 +64,17 @@ def _score_rivals(rules: CompiledRules, fleet: Any, scores: Any) -> int:
 
 @routine
 def sample_layouts(
-    rules: CompiledRules, view: Knowledge, sampler: Sampler, key: RandomBits
+    shared_rules: CompiledRules, view: Knowledge, shared: Sampler, key: RandomBits
 ) -> None:
     """Fill the sampler's arrays, sharing the samples among explanations by their promise."""
-    explanations = sampler.explanations
-    explain(rules, view, explanations, draw(key, 0))
-    found, total = explanations.found, 0.0
+    explanations = shared.explanations
+    explain(shared_rules, view, explanations, draw(key, 0))
+    rules, sampler = local(shared_rules), local(shared)
+    found, total = local(explanations.found), 0.0
     for index in range(found.size):
         explanations.promise[index] = found.weights[index] * rough_completions(rules, found, index)
         total += explanations.promise[index]
-    sampler.size = 0
+    shared.size = sampler.size = 0
     if total == 0:
         return
     drawn, due = 0, fraction(draw(key, 1))
@@ -83,7 +84,8 @@ def sample_layouts(
         while due >= 1:
             due, drawn = due - 1, drawn + 1
             weight = found.weights[index] / share
-            _complete(rules, sampler, index, weight, draw(key, 1 + drawn))
+            _complete(rules, sampler, found, index, weight, draw(key, 1 + drawn))
+    shared.size = sampler.size
 
 
 @inlined
@@ -100,9 +102,14 @@ def rough_completions(rules: CompiledRules, found: ExplanationList, index: int) 
 
 @inlined
 def _complete(
-    rules: CompiledRules, sampler: Sampler, index: int, weight: float, key: RandomBits
+    rules: CompiledRules,
+    sampler: Sampler,
+    found: ExplanationList,
+    index: int,
+    weight: float,
+    key: RandomBits,
 ) -> None:
-    found, fleet = sampler.explanations.found, sampler.fleet
+    fleet = sampler.fleet
     free, cells, unlaid, room = found.free[index], found.covered[index], found.unlaid[index], 1
     for ship in range(rules.ships):
         fleet[ship] = found.fleets[index * rules.ships + ship]
@@ -142,12 +149,14 @@ def keep_fleet(
 def _sequential_chance(rules: CompiledRules, fleet: Any, key: RandomBits) -> float:
     """The chance of drawing this fleet a ship at a time, its equal ships in a random order."""
     for ship in range(rules.ships):
-        other = ship + below(draw(key, ship), count(rules.alike[ship] >> ship))
-        fleet[ship], fleet[other] = fleet[other], fleet[ship]
+        alike = count(rules.alike[ship] >> ship)
+        if alike > 1:
+            other = ship + below(draw(key, ship), alike)
+            fleet[ship], fleet[other] = fleet[other], fleet[ship]
     return 1 / ways_to_place(rules, fleet, 0, rules.board)
 
 
-@routine
+@inlined
 def _chance_of_winning(sampler: Sampler, score: int) -> float:
     """In proportion to the chance that a fleet with this score is the best of the candidates."""
     lower = _rivals_below(sampler, score) / (sampler.rivals + 1)

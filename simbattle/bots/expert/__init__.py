@@ -20,8 +20,10 @@ from simbattle.jit.bits import Bits, count, first, nothing, only, rest, size
 from simbattle.jit.kernels import inlined, routine
 from simbattle.jit.routines import only_with_field
 from simbattle.jit.streams import RandomBits, draw, pick
+from simbattle.jit.structs import local
 
 _SURE = 0.9999
+_TELLING_WEIGHT = 2 * (1 - _SURE)  # a sample that rules out as sure the cells that it lacks
 _LOOKAHEAD_BITS = -3  # an index in a shot's stream that nothing else draws
 _SCORE_UNITS = 1 << 24  # scores are compared as integers, so that rounding splits no ties
 # While it chases a hit, a cell's worth in the search counts this much beside its odds.
@@ -65,7 +67,9 @@ def _best_cells(
             return plan_last_search(rules, state.search, state.endgame, random_bits)
         return best
     sample_layouts(rules, view, state.sampler, random_bits)
-    possible, sure = _tally(view, state)
+    is_chase = rules.shows_length or (rules.shows_sinkings and not rules.touching)
+    is_chase = is_chase and not (opening or state.greedy or rules.shows_numbers)
+    possible, sure = _tally(view, state, is_chase)
     if not possible:
         return possible
     if opening:
@@ -73,9 +77,9 @@ def _best_cells(
         return _top_cells(state, state.scores, view.open)
     if sure or state.greedy:
         return _top_cells(state, state.odds, possible)
+    if is_chase:
+        return _top_cells(state, state.scores, _score_chase(rules, view, state))
     if not rules.shows_numbers:
-        if rules.shows_length or (rules.shows_sinkings and not rules.touching):
-            return _top_cells(state, state.scores, _score_chase(rules, view, state))
         _score_chase_or_search(rules, view, state)
         return _top_cells(state, state.scores, view.open)
     if rules.numbers_opened_water:
@@ -85,20 +89,29 @@ def _best_cells(
 
 
 @inlined
-def _tally(view: Knowledge, state: State) -> tuple[Bits, bool]:
-    """Turn the samples into odds. Returns the open cells that have any, and whether one is sure."""
-    sampler, total, possible, sure = state.sampler, 0.0, nothing(view.open), False
+def _tally(view: Knowledge, state: State, is_chase: bool) -> tuple[Bits, bool]:
+    """Turn the samples into odds. Returns the open cells that have any, and whether one is sure.
+
+    A chase goes by `called_odds`, so there `odds` are left at 0 unless a cell may be sure.
+    """
+    sampler, total, possible, sure = local(state.sampler), 0.0, nothing(view.open), False
     for sample in range(sampler.size):
         total += sampler.weights[sample]
     if not total > 0:
         return possible, sure
+    maybe_sure = open_cells = view.open
+    odds, called_odds = state.odds, state.called_odds
     for sample in range(sampler.size):
         sampler.weights[sample] /= total
-        _add_to(state.odds, sampler.cells[sample] & view.open, sampler.weights[sample])
-        _add_to(state.called_odds, sampler.called_for[sample] & view.open, sampler.weights[sample])
-        possible |= sampler.cells[sample] & view.open
-    for cell in range(size(possible)):
-        sure |= state.odds[cell] > _SURE
+        _add_to(called_odds, sampler.called_for[sample] & open_cells, sampler.weights[sample])
+        possible |= sampler.cells[sample] & open_cells
+        if sampler.weights[sample] > _TELLING_WEIGHT:
+            maybe_sure &= sampler.cells[sample]
+    if maybe_sure or not is_chase:
+        for sample in range(sampler.size):
+            _add_to(odds, sampler.cells[sample] & open_cells, sampler.weights[sample])
+        for cell in range(size(possible)):
+            sure |= odds[cell] > _SURE
     return possible, sure
 
 
@@ -118,7 +131,7 @@ def _score_chase(rules: CompiledRules, view: Knowledge, state: State) -> Bits:
     searching += _SEARCH_BY_LATENESS * lateness(ships_to_find(view))
     if several_hits and not rules.touching:
         searching = 0.0
-    value_search(rules, view, state.search, view.afloat, ships_to_find(view))
+    value_search(rules, view, state.search, view.afloat, ships_to_find(view) if searching else 0)
     candidates = nothing(view.open)
     for cell in range(size(candidates)):
         if state.called_odds[cell] > 0:

@@ -13,7 +13,7 @@ from simbattle.engine.starts import position_at, starts_within
 from simbattle.engine.tables import CompiledRules, Tables
 from simbattle.jit.bits import Bits, count, first, rest, size, stride
 from simbattle.jit.kernels import Kernel, inlined, routine
-from simbattle.jit.structs import Struct
+from simbattle.jit.structs import Struct, local
 
 _PRIOR_SEED = -1  # no run has a negative seed, so these are no game's fleets
 _PRIOR_FLEETS, _PRIOR_STEPS = 400_000, 20_000_000
@@ -25,6 +25,8 @@ class Likelihood(Struct):
     def __init__(self, tables: Tables) -> None:
         grid, positions, ships = tables.grid, len(tables.positions), len(tables.rules.fleet)
         self.prior = np.ones(positions)
+        # By position: its first row and column, and its last.
+        self.ends = np.array(tables.positions, np.int16).ravel()
         # The positions still possible, grouped by length. Each group's weights add up to 1.
         self.positions = np.zeros(positions, np.int64)
         self.weights = np.zeros(positions)
@@ -70,18 +72,23 @@ def _weigh_empty_board(rules: CompiledRules, likelihood: Likelihood) -> None:
 
 
 @routine
-def weigh_positions(rules: CompiledRules, likelihood: Likelihood, free: Bits, afloat: int) -> None:
+def weigh_positions(
+    shared_rules: CompiledRules, shared: Likelihood, free: Bits, afloat: int
+) -> None:
     """List and weigh the positions that the ships `afloat` have within `free`."""
-    _list_positions(rules, likelihood, free, afloat)
+    _list_positions(shared_rules, shared, free, afloat)
+    rules, likelihood = local(shared_rules), local(shared)
     starts, weights = likelihood.group_starts, likelihood.weights
     for rival in range(likelihood.groups):
-        total = _sum_priors(rules, likelihood, rival)
+        total, reach = _sum_priors(rules, likelihood, rival), likelihood.lengths[rival] - 1
         for group in range(likelihood.groups):
             rivals = likelihood.ships[rival] - 1 if group == rival else likelihood.ships[rival]
             if not rivals:
                 continue
             for index in range(starts[group], starts[group + 1]):
-                in_the_way = _prior_in_the_way(rules, likelihood, index, group, rival)
+                in_the_way = _prior_in_the_way(
+                    rules, likelihood, likelihood.positions[index], reach
+                )
                 clearance = max(1 - in_the_way / total, _LEAST_CLEARANCE)
                 for _ in range(rivals):
                     weights[index] *= clearance
@@ -145,35 +152,26 @@ def _sum_priors(rules: CompiledRules, likelihood: Likelihood, group: int) -> flo
 
 @inlined
 def _prior_in_the_way(
-    rules: CompiledRules, likelihood: Likelihood, index: int, group: int, rival: int
+    rules: CompiledRules, likelihood: Likelihood, position: int, reach: int
 ) -> float:
-    """The prior of the rival group's positions that clash with the one listed at `index`."""
+    """The prior in `sums` that clashes with a position. Those ships `reach` so far past a start."""
     margin = rules.margin
     if not rules.corners:
-        return _prior_within(rules, likelihood, index, group, rival, margin, margin)
-    above_or_below = _prior_within(rules, likelihood, index, group, rival, margin, 0)
-    left_or_right = _prior_within(rules, likelihood, index, group, rival, 0, margin)
-    overlapping = _prior_within(rules, likelihood, index, group, rival, 0, 0)
+        return _prior_within(rules, likelihood, position, reach, margin, margin)
+    above_or_below = _prior_within(rules, likelihood, position, reach, margin, 0)
+    left_or_right = _prior_within(rules, likelihood, position, reach, 0, margin)
+    overlapping = _prior_within(rules, likelihood, position, reach, 0, 0)
     return above_or_below + left_or_right - overlapping
 
 
 @inlined
 def _prior_within(
-    rules: CompiledRules,
-    likelihood: Likelihood,
-    index: int,
-    group: int,
-    rival: int,
-    rows: int,
-    columns: int,
+    rules: CompiledRules, likelihood: Likelihood, position: int, reach: int, rows: int, columns: int
 ) -> float:
     """The prior of those that come within so many rows and so many columns of it."""
-    position, sums, board = likelihood.positions[index], likelihood.sums, rules.board
-    reach = likelihood.lengths[rival] - 1
-    start = rules.starts[position]
-    row, column = divmod(start, stride(board))
-    last = start + (likelihood.lengths[group] - 1) * rules.steps[position]
-    last_row, last_column = divmod(last, stride(board))
+    sums, board, ends = likelihood.sums, rules.board, likelihood.ends
+    row, column = ends[4 * position], ends[4 * position + 1]
+    last_row, last_column = ends[4 * position + 2], ends[4 * position + 3]
     bottom = min(rules.height, last_row + rows + 1)
     right = min(rules.width, last_column + columns + 1)
     clashing = 0.0

@@ -11,9 +11,9 @@ from simbattle.bots.expert.likelihood import Likelihood, weigh_positions
 from simbattle.engine.geometry import kept_clear
 from simbattle.engine.knowledge import Knowledge
 from simbattle.engine.tables import CompiledRules, Tables
-from simbattle.jit.bits import Bits, count, first, has, rest, size, stride
+from simbattle.jit.bits import Bits, count, first, rest, size, stride
 from simbattle.jit.kernels import inlined, routine
-from simbattle.jit.structs import Struct
+from simbattle.jit.structs import Struct, local
 
 # How much less a ship counts for each cell that it is longer than the shortest.
 _LONGER_IF_APART, _LONGER_IF_TOUCHING = 0.3, 0.7
@@ -38,6 +38,7 @@ _NEARBY = np.array(
         if tuple(sorted((abs(down), abs(across)))) == offset
     ]
 )
+_REACH = 2  # of the offsets
 
 
 class SearchValues(Struct):
@@ -49,6 +50,12 @@ class SearchValues(Struct):
         self.shortest_odds = np.zeros(cells)
         self.crossings = np.zeros(cells)
         self.diagonals = np.zeros(2 * tables.rules.fleet[0])
+        # These are for the board within a frame of `_REACH` cells, row by row. `near` has what a
+        # cell adds to the bonus of those at each kind of offset from it.
+        self.framed_width = tables.rules.width + 2 * _REACH
+        self.framed_cells = self.framed_width * (tables.rules.height + 2 * _REACH)
+        self.bonus = np.zeros(self.framed_cells)
+        self.near = np.repeat(_NEAR_OUTSIDE, self.framed_cells)
         super().__init__(tables.grid)
 
 
@@ -65,9 +72,10 @@ def lateness(unfound: int) -> float:
 
 @routine
 def value_search(
-    rules: CompiledRules, view: Knowledge, search: SearchValues, ships: int, unfound: int
+    shared_rules: CompiledRules, view: Knowledge, shared: SearchValues, ships: int, unfound: int
 ) -> None:
     """Fill `search.worth`, for finding `unfound` of these `ships`."""
+    rules, search = local(shared_rules), local(shared)
     for cell in range(size(view.open)):
         search.worth[cell] = search.heat[cell] = 0
         search.shortest_odds[cell] = search.crossings[cell] = 0
@@ -75,7 +83,8 @@ def value_search(
         return
     open_cells = view.open & ~view.beside_sunk
     free = open_cells & ~kept_clear(rules, view.unresolved)
-    weigh_positions(rules, search.likelihood, free, ships)
+    weigh_positions(shared_rules, search.likelihood, free, ships)
+    search.likelihood = local(search.likelihood)
     if search.likelihood.groups:
         _add_heat(rules, search)
         _add_positions(rules, search)
@@ -94,15 +103,16 @@ def _importance(rules: CompiledRules, likelihood: Likelihood, group: int) -> flo
 def _add_heat(rules: CompiledRules, search: SearchValues) -> None:
     likelihood = search.likelihood
     for group in range(likelihood.groups):
-        importance = _importance(rules, likelihood, group)
+        importance, length = _importance(rules, likelihood, group), likelihood.lengths[group]
         for index in range(likelihood.group_starts[group], likelihood.group_starts[group + 1]):
             position, chance = likelihood.positions[index], likelihood.weights[index]
-            for offset in range(likelihood.lengths[group]):
-                cell = rules.starts[position] + offset * rules.steps[position]
+            start, step = rules.starts[position], rules.steps[position]
+            for offset in range(length):
+                cell = start + offset * step
                 search.heat[cell] += importance * chance
                 if group == likelihood.groups - 1:
                     search.shortest_odds[cell] += chance
-                    search.crossings[cell] += 0.5 / likelihood.lengths[group]
+                    search.crossings[cell] += 0.5 / length
     _scale_to_one(search.heat, size(rules.board))
 
 
@@ -131,25 +141,47 @@ def _favour_patterns(
     rules: CompiledRules, search: SearchValues, open_cells: Bits, cells: Bits, late: float
 ) -> None:
     spacing = search.likelihood.lengths[search.likelihood.groups - 1]
-    lattice = _best_lattice(search, cells, spacing)
-    while cells:
-        cell = first(cells)
-        row, column = divmod(cell, stride(cells))
+    lattice, unscored = _best_lattice(search, cells, spacing), cells
+    while unscored:
+        cell, unscored = first(unscored), rest(unscored)
         bonus = (_CROSSINGS + _CROSSINGS_BY_LATENESS * late) * search.crossings[cell]
         if lattice_through(cells, cell, lattice // spacing, spacing) == lattice:
             bonus += _LATTICE + _LATTICE_BY_LATENESS * late
-        for index in range(len(_NEARBY)):
-            down, across, kind = _NEARBY[index, 0], _NEARBY[index, 1], _NEARBY[index, 2]
-            near = cell + down * stride(cells) + across
-            if not (0 <= row + down < rules.height and 0 <= column + across < rules.width):
-                bonus += _NEAR_OUTSIDE[kind]
-            elif has(open_cells, near):
-                bonus += _NEAR_HEAT[kind] * search.heat[near]
-            else:
-                bonus += _NEAR_CLOSED[kind]
+        search.bonus[_framed(search, cells, cell)] = bonus
+    _add_nearby(search, open_cells, rules.board & ~open_cells)
+    while cells:
         # Close to exp(bonus), but rounded alike on every platform.
-        search.worth[cell] *= (1 + bonus / 4) ** 4
+        search.worth[first(cells)] *= (
+            1 + search.bonus[_framed(search, cells, first(cells))] / 4
+        ) ** 4
         cells = rest(cells)
+
+
+@inlined
+def _framed(search: SearchValues, like: Bits, cell: int) -> int:
+    row, column = divmod(cell, stride(like))
+    return (row + _REACH) * search.framed_width + column + _REACH
+
+
+@inlined
+def _add_nearby(search: SearchValues, open_cells: Bits, closed: Bits) -> None:
+    """To `bonus`, one offset at a time for the whole board, which the CPU does in vectors."""
+    while open_cells:
+        cell, open_cells = first(open_cells), rest(open_cells)
+        for kind in range(len(_OFFSETS)):
+            place = kind * search.framed_cells + _framed(search, closed, cell)
+            search.near[place] = _NEAR_HEAT[kind] * search.heat[cell]
+    while closed:
+        cell, closed = first(closed), rest(closed)
+        for kind in range(len(_OFFSETS)):
+            place = kind * search.framed_cells + _framed(search, closed, cell)
+            search.near[place] = _NEAR_CLOSED[kind]
+    corner = _framed(search, closed, 0)
+    for index in range(len(_NEARBY)):
+        down, across, kind = _NEARBY[index, 0], _NEARBY[index, 1], _NEARBY[index, 2]
+        apart = kind * search.framed_cells + down * search.framed_width + across
+        for place in range(corner, search.framed_cells - corner):
+            search.bonus[place] += search.near[place + apart]
 
 
 @inlined

@@ -84,7 +84,7 @@ def _cells_column(batch: Batch) -> pa.Array:
     if batch.cells is None:
         return pa.nulls(batch.games, pa.binary())
     offsets = 2 * np.cumsum(np.insert(batch.shots, 0, 0), dtype=np.int32)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(batch.cells.astype("<u2"))]
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(np.ascontiguousarray(batch.cells, "<u2"))]
     return pa.Array.from_buffers(pa.binary(), batch.games, buffers)
 
 

@@ -157,15 +157,18 @@ class Journal:
 
 def _record(stretch: Stretch) -> bytes:
     shots, cells, outcomes, failures = stretch.batch
-    parts = [
+    parts: list[bytes | memoryview] = [
         shots.astype("<u2").tobytes(),
-        b"" if cells is None else cells.astype("<u2").tobytes(),
+        b"" if cells is None else np.ascontiguousarray(cells, "<u2").view(np.uint8).data,
         b"" if outcomes is None else outcomes.tobytes(),
         json.dumps(failures).encode() if failures else b"",
     ]
     counts = len(shots), -1 if cells is None else len(cells), len(parts[2]), len(parts[3])
-    sizes, payload = _SIZES.pack(stretch.start, *counts), b"".join(parts)
-    return sizes + _CHECKSUM.pack(zlib.crc32(payload, zlib.crc32(sizes))) + payload
+    sizes = _SIZES.pack(stretch.start, *counts)
+    checksum = zlib.crc32(sizes)
+    for part in parts:
+        checksum = zlib.crc32(part, checksum)
+    return b"".join([sizes, _CHECKSUM.pack(checksum), *parts])
 
 
 def _records(file: BinaryIO, file_size: int) -> Iterator[Stretch]:

@@ -20,7 +20,7 @@ from simbattle.runs.storage import columns, metadata
 from simbattle.runs.storage.metadata import RefusedError
 from simbattle.version import ENGINE_VERSION
 
-_ROW_GROUP, _ROW_GROUP_WITH_CELLS = 1 << 20, 1 << 15
+_ROW_GROUP, _ROW_GROUP_WITH_CELLS = 1 << 20, 1 << 13  # more cells would need fresh memory
 
 
 def write_games(path: Path, run: Run, batches: Iterable[Batch]) -> None:

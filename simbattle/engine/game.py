@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.engine.knowledge import UNTOLD, Knowledge
+from simbattle.engine.knowledge import UNTOLD, Knowledge, note_shot
 from simbattle.engine.referee import (
     Secret,
     fire,
@@ -80,10 +80,14 @@ def place_of(board: CompiledGame, index: int) -> int:
 
 
 @inlined
-def plain_misses(board: CompiledGame) -> Bits:
-    """The open cells where a shot would leave a `MISS`, and change nothing else on the board."""
-    water = board.knowledge.open & ~board.secret.cells
-    return nothing(water) if board.rules.shows_numbers else water
+def take_plain_miss(board: CompiledGame, row: int, column: int) -> bool:
+    """As `take_shot`, if that would only leave a `MISS` on its cell. Returns whether it did."""
+    index, place = index_of(board, row, column), row * board.rules.width + column
+    if board.secret.ship_at[index] or board.marks[place] != _OPEN or board.rules.shows_numbers:
+        return False
+    note_shot(board.knowledge, only(board.rules.board, index), nothing(board.rules.board))
+    board.marks[place] = _MISS
+    return True
 
 
 @inlined
@@ -96,10 +100,6 @@ def take_shot(board: CompiledGame, row: int, column: int) -> Bits:
         waste(view)
         return nothing(was_open)
     target = only(was_open, index)
-    if target & plain_misses(board):  # most shots
-        fire(rules, secret, view, target)
-        board.marks[place] = _MISS
-        return nothing(was_open)
     if fire(rules, secret, view, target):
         sink(rules, secret, view)
     if rules.named_hits and secret.ship_at[index]:

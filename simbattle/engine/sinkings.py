@@ -6,9 +6,10 @@ A *laying* gives each sinking its own ship, through the cell that sank it, on hi
 import numpy as np
 
 from simbattle.engine.geometry import kept_clear
+from simbattle.engine.starts import starts_within
 from simbattle.engine.tables import CompiledRules
 from simbattle.game.rules import MAX_SHIPS, MAX_SIDE
-from simbattle.jit.bits import Bits, count, first, has, nothing, only, rest, size, stride
+from simbattle.jit.bits import Bits, count, end, first, has, later, nothing, only, rest, stride
 from simbattle.jit.grid import Grid
 from simbattle.jit.kernels import inlined, routine
 from simbattle.jit.structs import Struct
@@ -90,19 +91,26 @@ def _list_options(
     while ships:
         length = rules.lengths[first(ships)]
         ships &= ~rules.of_length[length]
-        for direction in range(2 if length > 1 else 1):
-            step = stride(hits) if direction else 1
-            shape = nothing(hits)
-            for index in range(0, min(length * step, size(hits)), step):
-                shape |= only(hits, index)
-            for offset in range(min(length, cell // step + 1)):
-                option = shape << (cell - offset * step)
-                other_hits = hits & ~option
-                if count(option & hits) == length and not kept_clear(rules, option) & other_hits:
-                    sinkings.options[newest * MAX_OPTIONS + found] = option
-                    found, reach = found + 1, reach | option
+        across, down = starts_within(hits, length)
+        while across | down:  # the last first, and those across before those down
+            start = end(across or down) - 1
+            option = only(hits, start)
+            if across:
+                across, option = across ^ option, _stretched(option, 1, length)
+            else:
+                down, option = down ^ option, _stretched(option, stride(hits), length)
+            if has(option, cell) and not kept_clear(rules, option) & hits & ~option:
+                sinkings.options[newest * MAX_OPTIONS + found] = option
+                found, reach = found + 1, reach | option
     sinkings.option_counts[newest] = found
     sinkings.reach[newest] = reach
+
+
+@inlined
+def _stretched(cells: Bits, step: int, length: int) -> Bits:
+    for _ in range(length - 1):
+        cells |= later(cells, step)
+    return cells
 
 
 @inlined

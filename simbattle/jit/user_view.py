@@ -18,6 +18,8 @@ from simbattle.jit.words import WORD
 
 COUNTS = ("history", "afloat")
 """The arrays whose lengths change, and are kept in `counts`."""
+MEMORY_USED = len(COUNTS)
+"""The last of `counts` is set once the bot takes its memory, which until then needs no clearing."""
 
 
 class ViewType(PointerType):
@@ -48,8 +50,10 @@ def _read(context: Any, builder: Any, view: ViewType, pointer: Any, name: str) -
         return context.get_constant_generic(builder, kind, view.constants[name])
     field, offset = view.layout.fields[name]
     shape = [WORD(side) for side in field.shape]
+    counts = builder.bitcast(pointer, WORD.as_pointer())
+    if name == "memory":
+        builder.store(WORD(1), builder.gep(counts, [WORD(MEMORY_USED)]))
     if name in COUNTS:
-        counts = builder.bitcast(pointer, WORD.as_pointer())
         shape[0] = builder.load(builder.gep(counts, [WORD(COUNTS.index(name))]))
     array = context.make_array(kind)(context, builder)
     data = builder.bitcast(builder.gep(pointer, [WORD(offset)]), array.data.type)

@@ -19,13 +19,14 @@ from simbattle.user_bots.decorators import is_class
 class KnownBoards(NamedTuple):
     """All that is known of some games after as many shots, with a row for each."""
 
-    games: NDArray[np.int64]
+    first_number: int
+    """With its seat added, a game's number in `views.games`."""
     seeds: NDArray[np.int64]
     marks: NDArray[np.uint8]
     struck: NDArray[np.int8] | None
     """Only where hits are named."""
     afloat: NDArray[np.int64]
-    """A bit for each ship."""
+    """By seat, a bit for each ship."""
     fired: NDArray[np.int16]
     """Row × `stride` + column, by shot and then by seat. The batch's ended games are here too."""
     seats: NDArray[np.int64]
@@ -37,16 +38,20 @@ class Views:
 
     def __init__(self, rules: Rules, boards: KnownBoards) -> None:
         self.rules, self.width, self.height = rules, rules.width, rules.height
-        self.games, self._boards = _frozen(boards.games), boards
+        self._boards = boards
 
     def __len__(self) -> int:
-        return len(self.games)
+        return len(self._boards.seats)
 
     def __getattr__(self, name: str) -> NDArray:
         if name not in ARRAYS:
             names = ", ".join([*ARRAYS, "struck, afloat, history, games, rules, width and height"])
             raise AttributeError(f"views has no {name}; it has {names}")
         return vars(self).setdefault(name, _frozen(ARRAYS[name](self._boards.marks)))
+
+    @cached_property
+    def games(self) -> NDArray[np.int64]:
+        return _frozen(self._boards.first_number + self._boards.seats)
 
     @cached_property
     def struck(self) -> NDArray[np.int8]:
@@ -57,7 +62,8 @@ class Views:
     def afloat(self) -> NDArray[np.int64]:
         """Games × ships: the lengths, longest first, and then a 0 for each ship that has sunk."""
         fleet = np.array(self.rules.fleet)
-        is_afloat = self._boards.afloat[:, np.newaxis] >> np.arange(len(fleet)) & 1
+        ships = self._boards.afloat[self._boards.seats]
+        is_afloat = ships[:, np.newaxis] >> np.arange(len(fleet)) & 1
         return -np.sort(-fleet * is_afloat)
 
     @cached_property
@@ -68,7 +74,7 @@ class Views:
 
 
 def _frozen(array: NDArray) -> NDArray:
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 
@@ -97,7 +103,7 @@ class BatchedBot:
         if not (shots and self._untouched):
             self._untouched = globals_fingerprint()
         rng = BatchedGenerator(boards.seeds, shots, self._order)
-        return _cells(self._bot(Views(self._rules, boards), rng), len(boards.games), self._rules)
+        return _cells(self._bot(Views(self._rules, boards), rng), len(boards.seats), self._rules)
 
     def check_chance(self) -> None:
         untouched, self._untouched = self._untouched, None
@@ -122,5 +128,5 @@ def _cells(answer: Any, games: int, rules: Rules) -> NDArray[np.int64]:
             "or row × width + column for each game.",
             kind=Cause.UNREADABLE,
         )
-    cells = np.array(cells, np.int64, order="C")
+    cells = np.ascontiguousarray(cells, np.int64)
     return cells if cells.ndim == 2 else np.column_stack(np.divmod(cells, rules.width))

@@ -12,7 +12,7 @@ from simbattle.game.view import BY_MARK, View
 from simbattle.jit.kernels import Kernel
 from simbattle.jit.user_code import call_bot, machine_code
 from simbattle.jit.user_rng import seed_numbas_generators
-from simbattle.jit.user_view import COUNTS, ViewType
+from simbattle.jit.user_view import COUNTS, MEMORY_USED, ViewType
 from simbattle.user_bots.calls.plain import Shoot
 from simbattle.user_bots.decorators import kind_of
 
@@ -31,7 +31,7 @@ Settings = namedtuple("Settings", _SETTINGS)  # type: ignore[misc]
 def _view_type(rules: Rules, memory: int) -> ViewType:
     settings = Settings(*(getattr(rules, name) for name in _SETTINGS.split()))
     fields: list[Any] = [
-        ("counts", np.int64, (len(COUNTS),)),
+        ("counts", np.int64, (MEMORY_USED + 1,)),
         ("memory", np.int64, (memory,)),
         ("history", np.int64, (rules.most_shots, 2)),
         ("afloat", np.int64, (len(rules.fleet),)),

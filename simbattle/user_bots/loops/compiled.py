@@ -14,16 +14,19 @@ from simbattle.engine.game import (
     may_fire,
     place_of,
     set_up,
+    take_plain_miss,
     take_shot,
 )
 from simbattle.engine.referee import outcome_of
 from simbattle.engine.tables import Tables, tables_for
+from simbattle.game.cells import MISS, OPEN
 from simbattle.game.view import BY_MARK
 from simbattle.jit.bits import first, rest
 from simbattle.jit.kernels import Kernel, inlined
 from simbattle.jit.structs import Struct, local
 from simbattle.jit.user_cache import MachineCode
 from simbattle.jit.user_code import call_bot
+from simbattle.jit.user_view import MEMORY_USED
 from simbattle.user_bots.calls.compiled import RNG_SHIFT, SHIPS, SHOTS, VALUES, CompiledShooter
 from simbattle.user_bots.loops.buffer import (
     PAUSE_SECONDS,
@@ -36,7 +39,7 @@ from simbattle.user_bots.loops.buffer import (
 )
 from simbattle.user_bots.loops.failures import illegal_shot
 
-_ARRAYS = len(BY_MARK)
+_ARRAYS, _OPEN, _MISS = len(BY_MARK), ord(OPEN), ord(MISS)
 
 
 class ViewMemory(Struct):
@@ -107,14 +110,17 @@ def _play(
                 return False, row, column
             log[game, shot] = index_of(board, row, column)
             view.history[2 * shot], view.history[2 * shot + 1] = row, column
+            place, shot = row * board.rules.width + column, shot + 1
+            if take_plain_miss(board, row, column):  # most shots
+                _show_miss(view, place)
+                continue
             afloat, others = board.knowledge.afloat, take_shot(board, row, column)
-            _show_cell(board, view, row * board.rules.width + column)
+            _show_cell(board, view, place)
             while others:
                 _show_cell(board, view, place_of(board, first(others)))
                 others = rest(others)
             if board.knowledge.afloat != afloat:
                 _show_afloat(board, view)
-            shot += 1
         shots[game], outcomes[game] = shot, outcome_of(board.secret)
     return True, 0, 0
 
@@ -125,13 +131,20 @@ def _show_start(board: CompiledGame, view: ViewMemory, seed: int) -> None:
         value = VALUES[board.marks[0], array]
         for place in range(array * view.cells, (array + 1) * view.cells):
             view.arrays[place] = value
-    for place in range(view.memory_size):
+    for place in range(view.memory_size if view.counts[MEMORY_USED] else 0):
         view.memory[place] = 0
     _show_afloat(board, view)
     view.rng[0] = seed << RNG_SHIFT
     if view.uses_globals:  # seeding them takes as long as a quick bot's whole game
         np.random.seed(seed)
         random.seed(seed ^ 1)  # numba would make the same stream of the same seed
+
+
+@inlined
+def _show_miss(view: ViewMemory, place: int) -> None:
+    for array in range(_ARRAYS):
+        if VALUES[_MISS, array] != VALUES[_OPEN, array]:
+            view.arrays[array * view.cells + place] = VALUES[_MISS, array]
 
 
 @inlined

@@ -52,6 +52,12 @@ class Claim(ClaimDetails):
         return float(random_fire.mean_shots(self.run.rules)) if is_formula else self.published
 
     @property
+    def rounding(self) -> float:
+        """How far it may lie from the figure that was rounded to it."""
+        is_whole_mean = self.statistic == "mean" and isinstance(self.published, int)
+        return {"mean": 0.5 if is_whole_mean else 0.05, "about": 1}.get(self.kind, 0)
+
+    @property
     def decimals(self) -> int:
         return len(f"{self.published:.12f}".rstrip("0").partition(".")[2])
 
@@ -85,7 +91,7 @@ class Check:
         errors = 3 if claim.kind in ("mean", "about") else 4
         theirs = 1 / claim.sample if claim.sample else 0
         noise = errors * math.sqrt(1 / self.shots.samples + theirs)
-        rounding = {"mean": 0.05, "about": 1}.get(claim.kind, 0)
+        rounding = claim.rounding
         if claim.statistic == "within":
             share = (claim.published + self.measured.value) / 2
             return 0.5 * 10 ** -max(claim.decimals, 2) + noise * math.sqrt(share * (1 - share))

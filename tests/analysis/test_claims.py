@@ -34,6 +34,12 @@ def test_a_figure_from_the_same_games_passes_and_one_from_others_fails(statistic
     assert np.mean([passes(3) for _ in range(100)]) <= 0.05
 
 
+@pytest.mark.parametrize(("published", "expected"), [(45, "pass"), (45.0, "fail"), (44, "fail")])
+def test_a_mean_published_as_a_whole_number_is_taken_as_rounded_to_one(published, expected):
+    games = binom(100, 0.4465).rvs(50_000, np.random.default_rng(0))
+    assert verdict(games, published, "mean", sample=50_000) == expected
+
+
 @pytest.mark.parametrize(
     ("games", "published", "expected"),
     [

@@ -16,14 +16,14 @@ from simbattle.api.options.declaration import takes_options
 from simbattle.api.options.games import FileName, StrategyLike
 from simbattle.api.result import Charts, Result, written
 from simbattle.defaults import MATCHES
-from simbattle.errors import whole_number
+from simbattle.errors import InputError, whole_number
 from simbattle.files import LOCAL_RESULTS, digest, slug
 from simbattle.files.disk import copy_aside
 from simbattle.game.rules import Rules
 from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.folder.contents import GAMES, REPORT, Folder
 from simbattle.reports.report import Part
-from simbattle.reports.tournament import CHARTS, TABLES, TournamentReport
+from simbattle.reports.tournament import CHARTS, TABLES, TournamentReport, of_left_out
 from simbattle.runs.setup import check_seed
 from simbattle.runs.storage.tournament_file import TOURNAMENT_FILE, TournamentFile, output_in
 
@@ -84,6 +84,8 @@ def tournament(
             output_in(folder).check(force)
             Folder(folder, chart_options).check_files(TABLES, CHARTS, force)
             _keep_if_another(earlier, file, folder)
+        if left_out:  # now too, since the games may take long
+            _log.info("%s", of_left_out(left_out))
         try:
             played = play_tournament(players, fleets, file, runner, folder)
         except KeyboardInterrupt:
@@ -106,7 +108,14 @@ def _folder_from(
     """The one that `out` names, or else the newest with this tournament; and the file in it."""
     if options["out"] is not True:
         folder = out_path(options["out"])
-        return folder, TournamentFile.read(folder) if folder else None
+        found = TournamentFile.read(folder) if folder else None
+        if found and options["reuse"] and not _goes_on(found, options, rules, bots):
+            has = f"other rules ({found.rules.name})" if found.rules != rules else "another seed"
+            raise InputError(
+                f"`reuse` can't go on with the tournament in {folder}, which has {has}. Give the "
+                "rules that it began with and no `seed`, or choose another `out`."
+            )
+        return folder, found
     files = LOCAL_RESULTS.glob(f"{_stem(rules)}_*/{TOURNAMENT_FILE}")
     for path in sorted(files, key=lambda path: -path.stat().st_mtime_ns):
         found = TournamentFile.read(path.parent)
@@ -152,7 +161,9 @@ def _keep_if_another(earlier: TournamentFile | None, file: TournamentFile, folde
     """It has the only record of its seed, apart from the report that will be replaced."""
     if earlier and (earlier.rules, earlier.seed) != (file.rules, file.seed):
         _log.warning(
-            "%s held another tournament, whose seed is kept in %s.",
+            "%s held another tournament, which is kept as %s. To go back to it, rename that to %s "
+            "and add `reuse=True`.",
             folder,
             copy_aside(folder / TOURNAMENT_FILE).name,
+            TOURNAMENT_FILE,
         )

@@ -31,7 +31,7 @@ _MATCH = (
 )
 _SAME_FLEETS = "All entrants fire at the same fleets."
 _OWN_FLEETS = "Every opponent meets the fleets that an entrant hides, or that are drawn for it."
-_LONGEST_MESSAGE = 70  # in the brief table
+_LONGEST_MESSAGE = 100  # in the brief table
 
 
 @dataclass(frozen=True)
@@ -88,12 +88,7 @@ class TournamentReport:
                 spans.append(_span(numbers[0], numbers[-1]))
         if spans:
             remarks = [f"Places {listed(spans)} aren't settled; more matches may tell."]
-        if self.left_out:
-            remarks.append(
-                f"Left out, as neither executable nor Python with shoot or Bot: "
-                f"{plain_text(listed(self.left_out))}."
-            )
-        return remarks
+        return [*remarks, of_left_out(self.left_out)] if self.left_out else remarks
 
     def _standings_table(self) -> Table:
         rows = [
@@ -102,9 +97,9 @@ class TournamentReport:
                 "entrant": each.entrant,
                 "score": _with_ends(each.score.percent()),
                 "could be": _possible_places(each),
-                "attack": _with_margin(each.attack),
-                "defence": _with_margin(each.defence),
-                "extra": _with_margin(each.extra_defence, "+"),
+                "attack": _in_shots(each.attack),
+                "defence": _in_shots(each.defence),
+                "extra": _in_shots(each.extra_defence, "+"),
                 "forfeited": each.forfeited,
                 "unfinished": each.unfinished,
                 "others failed": each.opponents_failed,
@@ -114,10 +109,10 @@ class TournamentReport:
         counts = ("forfeited", "unfinished", "others failed")
         empty = [name for name in counts if not any(row[name] for row in rows)]
         spared = [*empty, *empty_columns(rows)]
-        note = (
-            "The score is the per cent of matches won, a draw counting half. Attack is the shots "
-            "that an entrant needs."
-        )
+        note = "The score is the per cent of matches won."
+        if len(empty) < len(counts):
+            note += " A match in which both sides fail is a draw, which counts half."
+        note += " Attack is the shots that an entrant needs."
         if "could be" not in spared:
             note += " 'Could be' gives the places that the matches leave possible."
         if self._all_hide_alike:
@@ -249,15 +244,18 @@ class TournamentReport:
         return blocks
 
 
+def of_left_out(names: list[str]) -> str:
+    files = plain_text(listed(names))
+    return f"Left out, as neither executable nor Python with shoot or Bot: {files}."
+
+
 def _with_ends(score: Estimate) -> Formatted:
     """Few scores' intervals are symmetric, and a column reads better in one form."""
     return Formatted(score, "{:.1f} ({:.1f} to {:.1f})".format(*score))
 
 
-def _with_margin(shots: Estimate, sign: str = "") -> Formatted:
-    """With the wider side of its interval, to keep the table narrow."""
-    margin = max(shots.high - shots.value, shots.value - shots.low)
-    return Formatted(shots, Estimate.around(shots.value, margin).text(1, sign))
+def _in_shots(shots: Estimate, sign: str = "") -> Formatted:
+    return Formatted(shots, shots.text(1, sign))
 
 
 def _span(first: int, last: int) -> str:
@@ -270,7 +268,9 @@ def _possible_places(standing: Standing) -> Formatted:
 
 
 def _shortened(message: str) -> str:
-    return message if len(message) <= _LONGEST_MESSAGE else f"{message[: _LONGEST_MESSAGE - 1]}…"
+    """In its middle, since a message often ends with what was wrong."""
+    half = _LONGEST_MESSAGE // 2
+    return message if len(message) <= _LONGEST_MESSAGE else f"{message[:half]}…{message[-half:]}"
 
 
 def _printable_lines(text: str) -> str:

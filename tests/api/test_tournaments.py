@@ -266,6 +266,25 @@ def test_an_earlier_tournaments_seed_and_other_files_are_kept(cli, folder):
     assert "simbattle didn't write it" in cli(words, ".", status=2).err
 
 
+@pytest.mark.parametrize(
+    ("change", "named"), [("--seed 2", "another seed"), ("--repeats", "other rules")]
+)
+def test_reuse_never_replaces_the_tournament_that_it_was_to_continue(cli, folder, change, named):
+    words = f"tournament hunt random --games 2 {FLAGS} --out o"
+    cli(f"{words} --seed 1")
+    before = (folder / "o/tournament.json").read_bytes()
+    assert named in cli(f"{words} --reuse {change}", status=2).err
+    assert (folder / "o/tournament.json").read_bytes() == before
+
+
+def test_a_replaced_tournament_comes_back_as_the_warning_says(cli, folder):
+    words = f"tournament hunt random --games 2 --json {FLAGS} --out o"
+    first = cli(words).json
+    assert "rename that to tournament.json and add --reuse" in cli(words).err
+    (folder / "o/tournament.earlier-1.json").replace(folder / "o/tournament.json")
+    assert cli(f"{words} --reuse").json == first
+
+
 def test_functions_by_name_and_an_odd_number_of_matches(folder):
     def forwards(view, rng):
         return view.open.argmax()

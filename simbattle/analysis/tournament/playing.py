@@ -73,7 +73,7 @@ def _run(entrant: Entrant, fleets: Fleets, file: TournamentFile) -> Run:
 
 def _played(runs: list[Run], runner: Runner) -> dict[Run, Games]:
     """In the order given, which has each entrant's together, so that it starts only once."""
-    _log.info("The tournament has %s in all.", counted(sum(run.games for run in runs), "game"))
+    _log.info("The matches take %s in all.", counted(sum(run.games for run in runs), "game"))
     games = {}
     for run in runner.counted_off(runs, "tournament"):
         with _naming(run.label):

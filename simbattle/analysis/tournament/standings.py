@@ -77,6 +77,7 @@ class Standing(NamedTuple):
             "extra_against_ci95": self.extra_defence.ci95,
             "forfeited": self.forfeited,
             "unfinished": self.unfinished,
+            "others_failed": self.opponents_failed,
         }
 
 

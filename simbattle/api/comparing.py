@@ -190,6 +190,7 @@ def _runs(entries: list[Any], saved: dict[int, Games], options: Options) -> list
             )
         if games > theirs.games and isinstance(theirs.setup.bot, AbsentBot):
             raise InputError(
-                f"{name} holds only {theirs.games:,} games; lower `games`, or leave it out."
+                f"{name} holds only {theirs.games:,} games. Leave `games` out, or run that bot "
+                f"again for {games:,} games and save those."
             )
     return runs

@@ -20,7 +20,7 @@ from simbattle.reports.tables import Table, markdown_text
 from simbattle.reports.wording import glossary, headlines
 from simbattle.reports.wording.levels import about_bots
 
-REPORT_MARK = "<!-- Written by simbattle; to write around its figures, use a document. -->"
+REPORT_MARK = "<!-- Written by simbattle. For text of your own, put markers in a page. -->"
 Item = TypeVar("Item")
 
 

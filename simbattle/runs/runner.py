@@ -83,7 +83,7 @@ class Runner:
             held, asked = self._growing[setup], self._asked.get(setup, 0)
             if held.path and held.games_on_file > asked:
                 size = counted(held.games_on_file, "game")
-                _log.info("%s holds %s; this is about the first %s.", held.path, size, f"{asked:,}")
+                _log.info("%s holds %s; only the first %s count.", held.path, size, f"{asked:,}")
 
     def counted_off(self, runs: Sequence[Run], title: str) -> Iterable[Run]:
         """For playing many short runs in turn, with one more bar for them all."""

@@ -1,9 +1,11 @@
 """Reading any strategy: a user's own bot in one of its forms, or else a built-in one."""
 
+import os
 import re
 import sys
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from simbattle.bots.interface import BOT_TIMEOUT, Bot, Strategy, Terms
@@ -50,13 +52,17 @@ def _named(text: str, folder: str, terms: Terms) -> Bot | None:
         found = _IN_FILE.fullmatch(text)
     if found:
         if not (name := (found["name"] or "").strip()):
-            raise InputError(f"name the function or class to use, as in {found['place']}:NAME.")
+            raise InputError(
+                f"add the name of your function or class, as in {found['place']}:shoot."
+            )
         settings = parse_settings(found["options"] or "")
         return NamedBot(found["place"], name, settings, folder, terms)
     if text.lower().endswith(".parquet"):
         raise InputError(
             f"{text} is saved games, not a strategy. Give it to compare, plot or replay."
         )
+    if text.lower() not in (*BOTS, *LEVELS) and os.path.isfile(Path(folder, f"{text}.py")):  # noqa: PTH113
+        raise InputError(f"name the file and its function or class, as in {text}.py:shoot.")
     if re.match(r"[^:=]*(/|\.[A-Za-z])", text):
         raise InputError(
             f"unknown strategy {text!r}. Name a Python file, as in bot.py:NAME, or a module that "

@@ -152,6 +152,7 @@ def test_markers_in_code_are_text(cli, readme):
     ("text", "message"),
     [
         (marked("rankng"), "unknown table or chart 'rankng'. Did you mean 'ranking'"),
+        (marked("hit-rate"), "Add it to charts"),
         (marked(""), "name a table or a chart"),
         (marked("ranking strategy='hard"), "close its quotation marks"),
         (marked("ranking mean:9"), "0 to 6 decimals"),
@@ -190,6 +191,11 @@ def test_a_marker_that_fits_no_result_stops_all_writing(cli, readme, folder, wor
     assert "README.md, line 2: " in error and message in error
     assert (folder / "good.md").read_text() == marked(FIGURE)
     assert [path.name for path in (folder / "figures").iterdir()] == ["games"]
+
+
+def test_a_figure_that_would_turn_its_line_into_html_is_warned_of(cli, readme):
+    readme.write_text(f"It needs {marked(FIGURE)}.\n\n{marked(FIGURE)} is *few*.\n")
+    assert re.findall(r"line (\d): Markdown reads", cli("experiment study.toml").err) == ["3"]
 
 
 def test_a_document_must_exist(cli, readme):

@@ -170,16 +170,19 @@ def test_a_bots_printing_does_not_spoil_json(folder):
     ("spec", "message"),
     [
         ("missing.py:f", "no file missing.py"),
-        ("bot.py", "bot.py:NAME"),
+        ("bot.py", "bot.py:shoot"),
+        ("bot", "bot.py:shoot"),
         ("bot.py:shot", "Did you mean 'shoot'"),
         ("broken.py:f", "SyntaxError"),
         ("exec:no-such-program", "can't start"),
         ("exec:", "give the command"),
+        ("exec:./broken.py", "first line must name its interpreter"),
     ],
 )
 def test_a_bot_that_cannot_load_is_bad_input(cli, folder, spec, message):
     shutil.copy(EXAMPLES / "bot.py", folder)
     write(folder, "broken.py", "def f(:")
+    (folder / "broken.py").chmod(0o755)
     assert message in cli("run --strategy", spec, status=2).err
 
 

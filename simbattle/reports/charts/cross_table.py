@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _MOST_NAMED = 8  # columns; more have only the rows' numbers
 _LONGEST_NAME = 40
-_WIDEST_HEADING, _MARGINS = 1.1, 2.4  # inches
+_WIDEST_HEADINGS, _MARGINS = 8.0, 2.4  # inches
 _ROOM_FOR_DECIMALS, _ROOM_FOR_FIGURES = 0.48, 0.24  # inches across a cell
 _LOSING, _WINNING = "#C8501E", "#1F6FB8"
 
@@ -75,7 +75,7 @@ class CrossTable(Chart):
     def size(self) -> tuple[float, float]:
         count, label = len(self.names), text_inches(self._labels())
         width, height = (0.6, 0.42) if count <= _MOST_NAMED else (0.32, 0.26)
-        if count <= _MOST_NAMED and label <= _WIDEST_HEADING:
+        if count <= _MOST_NAMED and count * label <= _WIDEST_HEADINGS:
             width = max(label, 0.7)
         return max(count * width + label + _MARGINS, 6.5), max(count * height, 1.8) + 0.9
 

@@ -138,7 +138,7 @@ class Distributions(Curves):
         axes.use_sticky_edges = False
         is_right = left > statistics.mean(axes.get_xlim())
         axes.annotate(
-            f"{name}: {share:.1%} of games",
+            f"{name}'s peak: {share:.1%} of games",
             (left + self._width * is_right, tallest + scale * share),
             (0, 3),
             textcoords="offset points",

@@ -17,6 +17,7 @@ from simbattle.reports.charts.options import ChartOptions
 from simbattle.reports.documents.markers import Document, Place, unwrapped
 from simbattle.reports.documents.quotes import Quote
 from simbattle.reports.images import Images
+from simbattle.reports.kinds.registry import CHARTS, TABLES
 from simbattle.reports.report import Report, name_stems
 
 Written = Mapping[str, Collection[str]]
@@ -89,7 +90,7 @@ class Documents:
         """Refuse what can be refused before any game is played."""
         stems = name_stems(experiment)
         for path in self.paths.values():
-            if not (quotes := self.quotes(Document(path))):
+            if not (quotes := self.quotes(document := Document(path))):
                 _log.warning("%s has no marker for %s.", path, self.experiment)
             elif for_writing and not all(
                 os.access(p, os.W_OK) for p in (path, real_path(path).parent)
@@ -98,7 +99,14 @@ class Documents:
             for place, quote in quotes.items():
                 if not any(f"{quote.name}-".startswith(f"{stem}-") for stem in stems):
                     with located(f"{path}, line {place.line}"):
-                        raise unknown_name("table or chart", quote.name, stems)
+                        raise _unknown("table or chart", quote.name, stems)
+                if quote.is_figure and place.starts_its_line and not document.is_html:
+                    _log.warning(
+                        "%s, line %s: Markdown reads a line that starts with a marker as HTML. "
+                        "Put a word before the marker.",
+                        path,
+                        place.line,
+                    )
 
     def check_places(self, written: Written, folder: Path, force: bool) -> None:
         """Refuse to empty a place that holds the user's own text."""
@@ -194,16 +202,26 @@ def _link(document: Path, folder: Path) -> Path:
     return Path(os.path.relpath(real_path(folder.parent) / folder.name, home))
 
 
+def _unknown(kind: str, name: str, known: Collection[str]) -> InputError:
+    keys = [key for key, kinds in (("tables", TABLES), ("charts", CHARTS)) if name in kinds]
+    if keys := [key for key in keys if key.removesuffix("s") in kind]:
+        return InputError(
+            f"the experiment makes no {kind} called {name!r}. Add it to {' or '.join(keys)}. It "
+            f"makes: {', '.join(known)}."
+        )
+    return unknown_name(kind, name, known)
+
+
 def _shown(quote: Quote, report: Report, images: Images, as_html: bool) -> tuple[str, str]:
     """What is written, and the file that it is of. A table comes before a chart of its name."""
     if quote.name in report.tables and not quote.wants_chart:
         return quote.text(report.tables[quote.name], as_html), f"{quote.name}.csv"
     if quote.rows or quote.columns:
-        raise unknown_name("table", quote.name, report.tables)
+        raise _unknown("table", quote.name, report.tables)
     if quote.name not in report.charts:
         known = {} if quote.wants_chart else report.tables
         kind = "chart" if quote.wants_chart else "table or chart"
-        raise unknown_name(kind, quote.name, {**known, **report.charts})
+        raise _unknown(kind, quote.name, {**known, **report.charts})
     first, *_ = images.files(quote.name).values()
     image = images.html if as_html else images.markdown
     return image(quote.name, report.charts[quote.name]), first

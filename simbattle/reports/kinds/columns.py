@@ -13,7 +13,7 @@ from simbattle.reports.wording.headlines import worth
 from simbattle.stats import Estimate
 
 _NOTES = {
-    "plain": "Where a row has a plain figure, its main figure has the luck taken out.",
+    "plain": "'Plain' is the simple average. The main figure beside it has the luck taken out.",
     "these fleets": "Under 'these fleets', the interval holds for the listed fleets alone.",
     "unfinished": failures.AS_THE_MOST,
     "forfeited": failures.AS_THE_MOST,

@@ -66,7 +66,7 @@ def closest_pairs(findings: SectionFindings) -> Table:
         row, wins = _row(pair), percent(overall_odds(pair.a, pair.b))
         figures = {name: row[name] for name in ("a", "b", "a - b")}
         rows.append(figures | {"a wins %": wins, "finding": row["finding"]})
-    note = "The wins are in matches where each starts as often."
+    note = "The wins are those of matches in which each side starts half of the time."
     if any(pair.is_luck_out for pair in shown):
         note += " The luck is taken out of the differences."
     if any(summary.histogram.failed for summary in findings.runs):

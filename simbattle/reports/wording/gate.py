@@ -16,6 +16,6 @@ def of_gate(gate: Gate) -> list[str]:
         return [f"Failed: {excess(pair)}, over the {allowed} allowed." for pair in gate.worse]
     return [
         f"Failed: {excess(pair)}, which isn't shown to be within the {allowed} allowed. More games "
-        "may tell."
+        "may tell; a saved baseline must then be recorded again with as many."
         for pair in gate.unsettled
     ]

@@ -78,7 +78,7 @@ def _games(batch: Batch) -> list[Any]:
 
 
 def _warn(run: Run, game: int, shot: int) -> None:
-    advice = "Take its chance from the given rng or seed alone, and keep nothing between games."
+    advice = "Take all randomness from the given rng or seed, and keep nothing between games."
     if run.setup.bot.traits.live:
         advice += " If it goes through a set, sort that first: its order differs in each process."
     _log.warning(

@@ -1,5 +1,6 @@
 """A bot in any language: `exec:COMMAND`."""
 
+import errno
 import os
 import re
 import shlex
@@ -113,6 +114,11 @@ class Program(UserBot):
         try:
             return BotProcess(command, folder_here(self.terms.start_in or self.folder), self.terms)
         except (OSError, ValueError) as error:
+            if getattr(error, "errno", None) == errno.ENOEXEC:
+                raise LoadError(
+                    f"can't start the bot {self.spec}. A script's first line must name its "
+                    "interpreter, as in #!/usr/bin/env node."
+                ) from None
             raise LoadError(self._cannot_start(getattr(error, "strerror", error))) from None
 
     def _cannot_start(self, reason: object) -> str:

@@ -66,7 +66,7 @@ def test_the_quick_examples_run(page, cli, folder, capsys):
         if program == "simbattle":
             done = cli(*words)
             return done.out + done.err
-        if program == "head":
+        if program == "grep":
             return (folder / words[-1]).read_text()
         assert program == "python"
         runpy.run_path(*words, run_name="__main__")
@@ -97,7 +97,8 @@ def test_the_quick_examples_run(page, cli, folder, capsys):
 
 @each_page
 def test_links_lead_somewhere(page):
-    for target in re.findall(r'(?:\]\(|src="|srcset=")(?!https?:)([^)"]+)', page.read_text()):
+    prose = re.sub(r"^```.*?^```$", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    for target in re.findall(r'(?:\]\(|src="|srcset=")(?!https?:)([^)"]+)', prose):
         name, _, anchor = target.partition("#")
         path = page.parent / name if name else page
         assert path.exists(), target

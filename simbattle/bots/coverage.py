@@ -10,29 +10,27 @@ from simbattle.engine.tables import Tables
 from simbattle.jit.bits import Bits, count, earlier, first, later, nothing, stride
 from simbattle.jit.kernels import inlined
 from simbattle.jit.lanes import Lanes, filled, moved_down, moved_right
-from simbattle.jit.lockstep_bits import take
 from simbattle.jit.structs import Struct
 
 
 class Coverage(Struct):
-    def __init__(self, tables: Tables, lanes: int = 0) -> None:
-        """With `lanes`, it holds the starts of that many games in lockstep."""
+    def __init__(self, tables: Tables) -> None:
         fleet, grid = tables.rules.fleet, tables.grid
         self.lengths = tables.struct.lengths
         self.of_length = tables.struct.of_length
         # Each number of ships, in the type that the counts need.
         self.numbers = np.arange(len(fleet) + 1, dtype=np.min_scalar_type(2 * sum(fleet)))
         # By length: the cells where a ship could start. A one-cell ship lies across.
-        self.starts_across = grid.bits_array(fleet[0] + 1, lanes)
-        self.starts_down = grid.bits_array(fleet[0] + 1, lanes)
+        self.starts_across = grid.bits_array(fleet[0] + 1)
+        self.starts_down = grid.bits_array(fleet[0] + 1)
         super().__init__(grid)
 
 
 @inlined
 def coverage_of(coverage: Coverage, free: Bits, afloat: int) -> Lanes:
     """For each cell, the positions that cover it and lie on `free` cells alone."""
-    find_starts(coverage, free, free, _longest(coverage, afloat))
-    return spread(coverage, afloat, 0)
+    _find_starts(coverage, free, free, _longest(coverage, afloat))
+    return _spread(coverage, afloat)
 
 
 @inlined
@@ -40,17 +38,17 @@ def coverage_apart(rules: Any, coverage: Coverage, free: Bits, hits: Bits, afloa
     """The same where ships can't touch: a position may cover `hits`, but not lie next to one."""
     step, usable, longest = stride(free), free | hits, _longest(coverage, afloat)
     by_rows, by_columns = flanking(rules, hits, 1, step), flanking(rules, hits, step, 1)
-    find_starts(coverage, usable & ~by_rows, usable & ~by_columns, longest)
+    _find_starts(coverage, usable & ~by_rows, usable & ~by_columns, longest)
     hit_left, hit_above, hit_right, hit_below = later(hits, 1), later(hits, step), hits, hits
     for length in range(1, longest + 1):
         hit_right, hit_below = earlier(hit_right, 1), earlier(hit_below, step)
         coverage.starts_across[length] &= ~(hit_left | hit_right)
         coverage.starts_down[length] &= ~(hit_above | hit_below)
-    return spread(coverage, afloat, 0)
+    return _spread(coverage, afloat)
 
 
 @inlined
-def find_starts(coverage: Coverage, across: Bits, down: Bits, longest: int) -> None:
+def _find_starts(coverage: Coverage, across: Bits, down: Bits, longest: int) -> None:
     """From the cells that a ship may cover, lying each way."""
     starts_across, starts_down = coverage.starts_across, coverage.starts_down
     starts_across[1] = across
@@ -60,14 +58,14 @@ def find_starts(coverage: Coverage, across: Bits, down: Bits, longest: int) -> N
 
 
 @inlined
-def spread(coverage: Coverage, afloat: int, lane: int) -> Lanes:
+def _spread(coverage: Coverage, afloat: int) -> Lanes:
     """Each start counts on the cells that follow it, as far as its length, by Horner's rule."""
-    singles = take(coverage.starts_across, 1, lane)
+    singles = coverage.starts_across[1]
     across = down = long_across = long_down = filled(nothing(singles), coverage.numbers[0])
     for length in range(_longest(coverage, afloat), 1, -1):
         copies = _copies(coverage, afloat, length)
-        long_across += filled(take(coverage.starts_across, length, lane), copies)
-        long_down += filled(take(coverage.starts_down, length, lane), copies)
+        long_across += filled(coverage.starts_across[length], copies)
+        long_down += filled(coverage.starts_down[length], copies)
         across, down = moved_right(across + long_across), moved_down(down + long_down)
     total = across + down + (long_across + long_down)
     if coverage.of_length[1]:

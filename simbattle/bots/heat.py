@@ -19,21 +19,24 @@ from simbattle.game.rules import MAX_SIDE
 from simbattle.jit.bits import (
     Bits,
     before_first,
+    choose,
     count,
     end,
     first,
     folded,
     has,
+    later,
     nothing,
     rest,
+    rotated,
+    several,
     size,
     stride,
-    unfolded,
-    where,
 )
 from simbattle.jit.grid import aligned_zeros
 from simbattle.jit.kernels import inlined, routine
-from simbattle.jit.lanes import Lanes, keep, load, store, widened_like
+from simbattle.jit.lanes import Lanes, keep, load, ones, store, widened_like
+from simbattle.jit.streams import swapped_halves
 from simbattle.jit.structs import Fixed, Struct
 
 MAX_COUNTED_HITS = 4
@@ -125,14 +128,26 @@ def unnamed_heat(heat: Heat, open_cells: Bits, hits: Bits, afloat: int) -> Lanes
     """`heat_of`, where a hit doesn't say which ship it struck."""
     if not heat.hits_add_nothing:
         counts = hitless_heat(heat, open_cells, hits, afloat)
-    elif heat.touching or not hits:
+        return _with_runs(heat, counts, open_cells, hits, afloat)
+    if heat.touching or not hits:
         counts = keep(coverage_of(heat.coverage, open_cells | hits, afloat), open_cells)
     else:
         counts = keep(coverage_apart(heat, heat.coverage, open_cells, hits, afloat), open_cells)
     store(heat.scores, widened_like(counts, heat.scores))
-    if not heat.hits_add_nothing:
-        _add_runs(heat, heat.across, open_cells, hits, afloat)
-        _add_runs(heat, heat.down, open_cells, hits, afloat)
+    return load(heat.scores)
+
+
+@inlined
+def heat_through_hits(heat: Heat, open_cells: Bits, hits: Bits, afloat: int) -> Lanes:
+    """The part of `unnamed_heat` that isn't `hitless_heat`."""
+    return _with_runs(heat, ones(nothing(hits)), open_cells, hits, afloat)
+
+
+@inlined
+def _with_runs(heat: Heat, counts: Lanes, open_cells: Bits, hits: Bits, afloat: int) -> Lanes:
+    store(heat.scores, widened_like(counts, heat.scores))
+    _add_runs(heat, heat.across, open_cells, hits, afloat)
+    _add_runs(heat, heat.down, open_cells, hits, afloat)
     return load(heat.scores)
 
 
@@ -165,7 +180,8 @@ def _add_runs(
     pending, scores, remembered = hits, heat.scores, direction.memo_scores
     while pending:
         run, origin = _run_through(heat, direction, first(pending), open_cells, hits)
-        start = _look_up(heat, direction, run, origin, hits, afloat) * MAX_SIDE
+        line = rotated(_line(run, hits & run), origin)
+        start = _look_up(heat, direction, line, afloat) * MAX_SIDE
         for place in range(count(run)):
             scores[origin + place * direction.step] += remembered[start + place]
         pending = rest(pending) & ~run
@@ -182,30 +198,30 @@ def in_reach(heat: Heat, open_cells: Bits, hits: Bits) -> tuple[Bits, Bits]:
 
 
 @inlined
-def best_through_hits(heat: Heat, row: Bits, column: Bits, hits: Bits, afloat: int) -> Bits:
-    """Of the cells `in_reach`, those that gain most from hits, if one line settles it; else none.
-
-    The weight must exceed any count of positions, so that a further hit outweighs all else.
-    """
-    row_score, row_cells = _top_of_line(heat, heat.across, row, hits, afloat)
-    column_score, column_cells = _top_of_line(heat, heat.down, column, hits, afloat)
-    top = max(row_score, column_score)
-    if top < (heat.weight**2 if rest(hits) else 1):
-        return nothing(hits)
-    return where(row_score == top, row_cells) | where(column_score == top, column_cells)
+def sole_run(cells: Bits, hits: Bits, step: int) -> tuple[Any, Any]:
+    """The `_line` of cells `in_reach`, or 0 unless they are one run; and its first cell, folded."""
+    starts = cells & ~later(cells, step)
+    more = several(starts)
+    none = nothing(cells)
+    return _line(choose(more, none, cells), choose(more, none, hits)), folded(starts)
 
 
 @inlined
-def _top_of_line(
-    heat: Heat, direction: Orientation, cells: Bits, hits: Bits, afloat: int
-) -> tuple[int, Bits]:
-    """The top score among `cells`, and those that have it; none unless they are in one line."""
-    origin = first(cells)
-    if cells & ~direction.onward[origin]:
-        return 0, nothing(cells)
-    entry = _look_up(heat, direction, cells, origin, hits, afloat) * _ENTRY
-    top_cells = unfolded(direction.memo[entry + _TOP_CELLS], origin, cells)
-    return direction.memo[entry + _TOP_SCORE], top_cells
+def best_through_hits(heat: Heat, row: Any, column: Any, afloat: int) -> tuple[int, int]:
+    """Of each `sole_run`, the folded cells that gain most from hits; none if that isn't settled.
+
+    The weight must exceed any count of positions, so that a further hit outweighs all else.
+    """
+    row_score, row_cells = _top_of_run(heat, heat.across, row, afloat)
+    column_score, column_cells = _top_of_run(heat, heat.down, column, afloat)
+    return row_cells & -(row_score >= column_score), column_cells & -(column_score >= row_score)
+
+
+@inlined
+def _top_of_run(heat: Heat, direction: Orientation, run: Any, afloat: int) -> tuple[int, int]:
+    line, origin = run[0], first(run[1])
+    entry = _look_up(heat, direction, rotated(line, origin), afloat) * _ENTRY
+    return direction.memo[entry + _TOP_SCORE], rotated(direction.memo[entry + _TOP_CELLS], -origin)
 
 
 @inlined
@@ -224,15 +240,17 @@ def _run_through(
 
 
 @inlined
-def _look_up(
-    heat: Heat, direction: Orientation, run: Bits, origin: int, hits: Bits, afloat: int
-) -> int:
-    """The run's slot in the memo, filled in if it wasn't."""
-    # Folding loses nothing: with an odd stride, no two of a line's cells land on one bit.
-    line = folded(run, origin) | folded(hits & run, origin + _HITS_OFFSET)
-    salt = np.uint64(afloat) * np.uint64(0xBF58476D1CE4E5B9)
-    mixed = (np.uint64(line) ^ salt) * np.uint64(0x9E3779B97F4A7C15)
-    slot, memo = _signed(mixed >> np.uint64(64 - _MEMO_BITS)), direction.memo
+def _line(run: Bits, hits: Bits) -> Any:
+    """A run and its hits in one word. With an odd stride, no two of them land on one bit."""
+    return folded(run) | swapped_halves(folded(hits))
+
+
+@inlined
+def _look_up(heat: Heat, direction: Orientation, line: int, afloat: int) -> int:
+    """The slot of a `_line` that starts at bit 0 in the memo, filled in if it wasn't."""
+    # The same line with other short ships afloat lies close by, which the CPU's caches like.
+    mixed = np.uint64(line ^ afloat >> 8) * np.uint64(0x9E3779B97F4A7C15)
+    slot, memo = _signed(mixed >> np.uint64(64 - _MEMO_BITS)) ^ afloat & 255, direction.memo
     if memo[slot * _ENTRY + _LINE] != line or memo[slot * _ENTRY + _SHIPS] != afloat:
         _remember(heat, direction, slot, line, afloat)
     return slot
@@ -255,6 +273,8 @@ def _remember(heat: Heat, direction: Orientation, slot: int, line: int, afloat: 
         if score >= top_score:
             top_cells = (top_cells if score == top_score else 0) | 1 << place * step % 64
             top_score = score
+    if top_score < (heat.weight**2 if rest(hits) else 1):  # a crossing line may score as much
+        top_score = top_cells = 0
     memo, entry = direction.memo, slot * _ENTRY
     memo[entry + _LINE], memo[entry + _SHIPS] = line, afloat
     memo[entry + _TOP_SCORE], memo[entry + _TOP_CELLS] = top_score, top_cells

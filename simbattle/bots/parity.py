@@ -45,4 +45,8 @@ def open_on(cells: Bits, view: Knowledge) -> Bits:
     return prefer(cells & view.open, view.open)
 
 
-POLICY = Policy(targets, State, in_lockstep=lambda _: InLockstep(targets, reads_sinkings=True))
+POLICY = Policy(
+    targets,
+    State,
+    in_lockstep=lambda _: InLockstep(targets, reads_sinkings=True, reads_afloat=True),
+)

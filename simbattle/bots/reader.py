@@ -65,13 +65,16 @@ def targets(rules: CompiledRules, view: Knowledge, state: State, random_bits: Ra
     if not rest(candidates) and not state.keeps_scores:
         return candidates
 
-    gains = neighbour_sum(shared_among(_WHOLE, open_neighbours) * widened(unsure_need, np.uint16))
     heat = heat_of(rules, state.heat, view, allowed)
+    gains = neighbour_sum(shared_among(_WHOLE, open_neighbours) * widened(unsure_need, np.uint16))
     scale = _GAIN_SCALE * max(highest(heat), 1)
+    if not state.keeps_scores:
+        gains, heat = keep(gains, candidates), keep(heat, candidates)
     scores = widened(gains, np.uint32) * scale + widened(heat, np.uint32) * state.fit
     if state.keeps_scores:
         store(state.scores, scores)
-    return top_cells(scores, candidates)
+        return top_cells(scores, candidates)
+    return (scores == highest(scores)) & candidates
 
 
 @inlined

@@ -3,14 +3,17 @@
 From Nick Berry, "Battleship", DataGenetics, 2011.
 """
 
+from typing import Any
+
 from simbattle.bots.parity import lattice, open_on
 from simbattle.engine.geometry import beside
 from simbattle.engine.knowledge import Knowledge
-from simbattle.engine.lockstep import InLockstep
+from simbattle.engine.lockstep import GAMES, InLockstep, LockstepView
 from simbattle.engine.players import Policy
 from simbattle.engine.tables import CompiledRules, Tables
-from simbattle.jit.bits import Bits, choose, nothing, only, prefer, size
+from simbattle.jit.bits import Bits, nothing, only, prefer, where
 from simbattle.jit.kernels import inlined
+from simbattle.jit.lockstep_bits import lanes_for
 from simbattle.jit.streams import RandomBits
 from simbattle.jit.structs import Struct
 
@@ -18,18 +21,43 @@ from simbattle.jit.structs import Struct
 class State(Struct):
     def __init__(self, tables: Tables, checkerboard: bool) -> None:
         self.searched = lattice(tables, 2 if checkerboard else 1)
+        # In lockstep, by group: the hits so far, and each binary digit of how many came after each.
+        lanes = lanes_for(tables.grid)
+        self.digits = (sum(tables.rules.fleet) - 1).bit_length()
+        self.hits = tables.grid.bits_array(GAMES // lanes, lanes)
+        self.ages = tables.grid.bits_array(GAMES // lanes * self.digits, lanes)
         super().__init__(tables.grid)
 
 
 @inlined
 def targets(rules: CompiledRules, view: Knowledge, state: State, random_bits: RandomBits) -> Bits:
     unfinished, shot = view.hits & beside(view.open), view.shots
-    latest = none = nothing(unfinished)
-    while unfinished:
+    latest = nothing(unfinished)
+    while unfinished and not latest:
         shot -= 1
-        latest |= only(unfinished, view.fired[shot % size(unfinished)]) & unfinished
-        unfinished = choose(latest, none, unfinished)
+        latest = only(unfinished, view.fired[shot]) & unfinished
+    return _follow(latest, view, state)
+
+
+@inlined
+def targets_in_lockstep(
+    rules: CompiledRules, view: LockstepView, state: State, random_bits: RandomBits
+) -> Bits:
+    ages, digits = state.ages, range(view.group * state.digits, (view.group + 1) * state.digits)
+    older, state.hits[view.group] = state.hits[view.group] & view.hits, view.hits
+    carry = where(view.hits ^ older, older)  # a new hit adds 1 to the age of the others
+    for digit in digits:
+        before = ages[digit] & older
+        ages[digit], carry = before ^ carry, before & carry
+    latest = view.hits & beside(view.open)
+    for digit in range(digits.stop - 1, digits.start - 1, -1):
+        latest = prefer(latest & ~ages[digit], latest)
+    return _follow(latest, view, state)
+
+
+@inlined
+def _follow(latest: Bits, view: Any, state: State) -> Bits:
     return prefer(beside(latest) & view.open, open_on(state.searched, view))
 
 
-POLICY = Policy(targets, State, in_lockstep=lambda _: InLockstep(targets, reads_order=True))
+POLICY = Policy(targets, State, in_lockstep=lambda _: InLockstep(targets_in_lockstep))

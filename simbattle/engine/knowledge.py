@@ -69,11 +69,6 @@ def note_shot(view: Knowledge, target: Bits, hit: Bits) -> None:
     """`hit` is the target too, or nothing after a miss."""
     view.fired[view.shots] = first(target)
     view.shots += 1
-    note_result(view, target, hit)
-
-
-@inlined
-def note_result(view: Any, target: Bits, hit: Bits) -> None:
     view.open &= ~target
     view.hits |= hit
     view.unresolved |= hit
@@ -113,19 +108,19 @@ def note_sinking(rules: CompiledRules, view: Knowledge, length: int, outline: Bi
         alike = view.afloat & rules.of_length[length]
         while rules.named_hits and rest(alike) and not has(view.hits_on[first(alike)], cell):
             alike = rest(alike)
-        note_loss(view, alike)
-    return note_resolved(rules, view, resolved)
+        view.afloat = after_loss(view.afloat, alike)
+    return _note_resolved(rules, view, resolved)
 
 
 @inlined
-def note_loss(view: Any, ships: Any) -> None:
+def after_loss(afloat: Any, ships: Any) -> Any:
     """One of these equal ships has sunk: the first that was afloat."""
-    alike = view.afloat & ships
-    view.afloat ^= alike ^ rest(alike)
+    alike = afloat & ships
+    return afloat ^ alike ^ rest(alike)
 
 
 @inlined
-def note_resolved(rules: Any, view: Any, resolved: Bits) -> Bits:
+def _note_resolved(rules: CompiledRules, view: Knowledge, resolved: Bits) -> Bits:
     """These hits are a sunk ship's. Returns the water opened."""
     view.unresolved &= ~resolved
     if rules.touching:

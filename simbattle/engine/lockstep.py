@@ -1,8 +1,8 @@
 """A faster game loop for the simpler bots: many games side by side, in vector lanes.
 
-It restates how the referee finds hits and sinkings, for speed (docs/reference/performance.md). What
-a bot is told is noted by the referee's own code, and the tests hold the two loops to the same
-games. A lane whose game ends starts the next.
+It restates how the referee finds hits and sinkings and what it tells of them, for speed
+(docs/reference/performance.md). The tests hold the two loops to the same games. A lane whose game
+ends starts the next.
 """
 
 from collections.abc import Callable
@@ -12,17 +12,35 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.engine.knowledge import note_loss, note_resolved, note_result
+from simbattle.engine.geometry import kept_clear
+from simbattle.engine.knowledge import after_loss
 from simbattle.engine.sinkings import Sinkings, account_for
 from simbattle.engine.tables import CompiledRules, Tables
 from simbattle.game.outcomes import Outcome, Results
 from simbattle.game.rules import DEFAULT_PRESET, PRESETS, RULE_OPTIONS, Rules
-from simbattle.jit.bits import Bits, choose, count, first, has, nothing, rest, size, where
+from simbattle.jit.bits import (
+    Bits,
+    choose,
+    count,
+    first,
+    folded,
+    has,
+    nothing,
+    nth,
+    rest,
+    unfolded,
+    where,
+)
 from simbattle.jit.grid import ONE_WORD, Grid
 from simbattle.jit.kernels import Kernel, inlined
-from simbattle.jit.lockstep_bits import in_lanes, lanes_for, occupied_lanes, put, take
-from simbattle.jit.streams import BOT_STREAM, delayed, draw, pick, stream_key, swapped_halves
+from simbattle.jit.lanes import align_spills
+from simbattle.jit.lockstep_bits import lanes_for, occupied_lanes, put, take
+from simbattle.jit.streams import BOT_STREAM, begin_pick, delayed, draw, stream_key, swapped_halves
 from simbattle.jit.structs import Fixed, Struct, local
+from simbattle.jit.words import cpu_has, has_quick_deposit
+
+GAMES = 64
+"""Played at once, in groups of `lanes_for` games. An integer has a bit for each."""
 
 _SUNK, _TARGET, _HITS, _SPARES = range(4)
 # With any other setting changed, such as `zeros_open`, games are played by the referee itself.
@@ -32,15 +50,29 @@ _FOLLOWED = (
 )
 
 
+@inlined
+def _nothing_to_survey(rules: CompiledRules, view: Any, state: Struct) -> None:
+    pass
+
+
+@inlined
+def _nothing_to_settle(state: Struct) -> None:
+    pass
+
+
 class InLockstep(NamedTuple):
     """How a bot plays in lockstep. What it doesn't read isn't worked out."""
 
     targets: Callable[..., Bits]
-    """As a policy's, from a `LockstepView`. It may read `open` and `hits`."""
+    """As a policy's, from a `LockstepView`. It may read `group`, `open` and `hits`."""
     reads_sinkings: bool = False
-    """`unresolved`, `beside_sunk` and `afloat`."""
-    reads_order: bool = False
-    """`shots` and `fired`."""
+    """`unresolved` and `beside_sunk`."""
+    reads_afloat: bool = False
+    """`afloat` too."""
+    survey: Callable[..., None] = _nothing_to_survey
+    """Compiled: before each shot, it sees every group's view and may note things in the state."""
+    settle: Callable[..., None] = _nothing_to_settle
+    """Compiled: then it does in the state what must be done a game at a time."""
 
     def suits(self, rules: Rules) -> bool:
         """The lanes show no numbers, and tell of a sinking only with its length."""
@@ -51,38 +83,56 @@ class InLockstep(NamedTuple):
 
 
 class LockstepView(Struct):
-    """The part of `Knowledge` that games in lockstep keep."""
+    """The part of `Knowledge` that lockstep keeps, for one group of games."""
 
     def __init__(self, grid: Grid, lanes: int) -> None:
+        self.group = 0
         self.open, self.hits, self.unresolved, self.beside_sunk = grid.bits_array(4, lanes)
         [self.afloat] = ONE_WORD.bits_array(1, lanes)
-        # The games share one count, and the cells of shot n are at n modulo the grid's size.
-        self.shots = 0
-        self.fired = grid.bits_array(grid.size, lanes)
         super().__init__(grid)
 
 
 class LockstepGames(Struct):
-    """What the bot doesn't see: a lane, or an item, of each field for each game."""
+    """What the bot doesn't see."""
 
     def __init__(self, tables: Tables, lanes: int, bot: InLockstep) -> None:
         rules, grid = tables.rules, tables.grid
         may_doubt = bot.reads_sinkings and rules.sinkings_leave_doubt
         self.lanes = Fixed(lanes)
-        self.notes_order = Fixed(bot.reads_order)
+        self.groups = groups = GAMES // lanes
+        # `pdep` for each game beats a search in vectors, unless they hold eight games.
+        self.picks_by_lane = Fixed(has_quick_deposit() and not cpu_has("avx512f"))
         self.notes_sinkings = Fixed(bot.reads_sinkings or rules.open_water)
+        self.notes_afloat = Fixed(bot.reads_afloat)
         self.may_doubt = Fixed(may_doubt)
-        # What `note_resolved` reads of the rules. A test of `corners` would slow every shot.
+        # What `kept_clear` reads of the rules. A test of `corners` would slow every shot.
         self.touching = rules.touching
         self.corners = Fixed(rules.corners)
         self.open_water = rules.open_water
-        self.keys = ONE_WORD.bits_array(1, lanes)
-        self.covers = grid.bits_array(len(rules.fleet), lanes)
-        self.afloat = grid.bits_array(1, lanes)  # the cells of the ships not yet noted as sunk
-        self.rows = np.zeros(lanes, np.int64)
-        self.began = np.zeros(lanes, np.int64)
-        self.doubts = [Sinkings(grid) for _ in range(lanes if may_doubt else 1)]
-        self.doubt_counts = np.zeros(lanes, np.int64)
+        # Of a ship's number, in binary. Each count is compiled apart, so small fleets share one.
+        self.digits = Fixed(max(3, (len(rules.fleet) - 1).bit_length()))
+        self.shots = 0
+
+        # By group.
+        self.keys = ONE_WORD.bits_array(groups, lanes)
+        self.random_bits = ONE_WORD.bits_array(groups, lanes)
+        self.afloat = ONE_WORD.bits_array(groups, lanes)
+        self.open = grid.bits_array(groups, lanes)
+        self.ships = grid.bits_array(groups, lanes)
+        self.unsunk = grid.bits_array(groups, lanes)
+        self.unaccounted = grid.bits_array(groups, lanes)  # ship cells not known to have sunk
+        # For each digit, the cells of the ships in whose number it is 1.
+        self.with_digit = grid.bits_array(groups * self.digits, lanes)
+        # What `begin_pick` gave. `_finish_picks` leaves only the chosen bit in `words`.
+        self.aimed = grid.bits_array(groups, lanes)
+        self.words = ONE_WORD.bits_array(groups, lanes)
+        self.ranks = ONE_WORD.bits_array(groups, lanes)
+
+        # By game.
+        self.rows = np.zeros(GAMES, np.int64)
+        self.began = np.zeros(GAMES, np.int64)
+        self.doubts = [Sinkings(grid) for _ in range(GAMES if may_doubt else 1)]
+        self.doubt_counts = np.zeros(GAMES, np.int64)
         self.spares = grid.bits_array(_SPARES, lanes)
         super().__init__(grid)
 
@@ -92,7 +142,8 @@ class LockstepPlayer:
         lanes = lanes_for(tables.grid)
         games, view = LockstepGames(tables, lanes, bot), LockstepView(tables.grid, lanes)
         self._structs = tables.struct, games, view, state
-        self._kernel, self._rules = _kernel(name, bot.targets), tables.rules
+        self._kernel = _kernel(name, bot.targets, bot.survey, bot.settle)
+        self._rules = tables.rules
 
     def play(self, seed: int, first_game: int, fleets: NDArray, results: Results) -> None:
         self._kernel(*self._structs, seed, first_game, fleets, results.shots)
@@ -103,7 +154,7 @@ class LockstepPlayer:
 
 
 @cache
-def _kernel(name: str, targets: Callable[..., Bits]) -> Kernel:
+def _kernel(name: str, targets: Callable, survey: Callable, settle: Callable) -> Kernel:
     def play_in_lockstep(
         rules: CompiledRules,
         shared_games: LockstepGames,
@@ -114,84 +165,127 @@ def _kernel(name: str, targets: Callable[..., Bits]) -> Kernel:
         fleets: Any,
         shots: Any,
     ) -> None:
-        games, view, next_row = local(shared_games), local(shared_view), 0
-        playing, idle, took_last_shot = 0, (1 << games.lanes) - 1, 0  # a bit for each lane
+        align_spills()
+        games, view = local(shared_games), local(shared_view)
+        next_row, playing = 0, 0  # a bit for each game
         while True:
-            started = 0
+            idle = 0
+            for group in range(games.groups):
+                unfinished = occupied_lanes(games.ships[group] & games.open[group])
+                idle |= (unfinished ^ (1 << games.lanes) - 1) << group * games.lanes
             while idle:
-                lane, idle = first(idle), rest(idle)
-                if has(playing, lane):
-                    ended = view.shots - 1 + has(took_last_shot, lane)
-                    shots[games.rows[lane]] = ended - games.began[lane]
-                    playing ^= 1 << lane
+                game, idle = first(idle), rest(idle)
+                group, lane = divmod(game, games.lanes)
+                if has(playing, game):
+                    ended = games.shots - 1 + _last_shot_hit(games, group, lane)
+                    shots[games.rows[game]] = ended - games.began[game]
+                    playing ^= 1 << game
                 if next_row < len(fleets):
                     key = stream_key(seed, first_game + next_row, BOT_STREAM)
-                    put(games.keys, 0, lane, delayed(key, view.shots // 2))
-                    games.rows[lane], games.began[lane] = next_row, view.shots
-                    _hide(rules, games, lane, fleets[next_row])
-                    next_row, started = next_row + 1, started | 1 << lane
-            _forget(rules, view, in_lanes(view.open, started))
-            playing |= started
+                    put(games.keys, group, lane, delayed(key, games.shots // 2))
+                    games.rows[game], games.began[game] = next_row, games.shots
+                    _start(rules, games, group, lane, fleets[next_row])
+                    next_row, playing = next_row + 1, playing | 1 << game
             if not playing:
                 return
-            while not idle:
-                random_bits, unfinished = draw(games.keys[0], view.shots // 2), playing
-                for _ in range(2):  # two shots share a draw, as in `shot_bits`
-                    target = pick(targets(rules, view, state, random_bits), random_bits)
-                    _fire(rules, games, view, target)
-                    took_last_shot = unfinished
-                    unfinished = occupied_lanes(games.afloat[0] & view.open)
-                    random_bits = swapped_halves(random_bits)
-                idle = playing & ~unfinished
+            for group in range(games.groups):
+                games.random_bits[group] = draw(games.keys[group], games.shots // 2)
+            # A short loop for each step lets the CPU overlap the groups.
+            for _ in range(2):  # two shots share a draw, as in `shot_bits`
+                for group in range(games.groups):
+                    _show(games, group, view)
+                    survey(rules, view, state)
+                settle(state)
+                for group in range(games.groups):
+                    _show(games, group, view)
+                    random_bits = games.random_bits[group]
+                    cells = targets(rules, view, state, random_bits)
+                    begun = begin_pick(cells, random_bits)
+                    games.aimed[group], games.words[group], games.ranks[group] = begun
+                    games.random_bits[group] = swapped_halves(random_bits)
+                for group in range(games.groups):
+                    _finish_picks(games, group)
+                for group in range(games.groups):
+                    _fire(rules, games, group, unfolded(games.words[group], games.aimed[group]))
+                games.shots += 1
 
-    return Kernel(play_in_lockstep, targets, label=f"the {name} bot")
+    return Kernel(play_in_lockstep, targets, survey, settle, label=f"the {name} bot")
 
 
 @inlined
-def _hide(rules: CompiledRules, games: LockstepGames, lane: int, fleet: Any) -> None:
+def _start(rules: CompiledRules, games: LockstepGames, group: int, lane: int, fleet: Any) -> None:
     cells = nothing(rules.board)
     for ship in range(rules.ships):
-        covers = rules.covers[fleet[ship]]
-        cells |= covers
-        if games.notes_sinkings:
-            put(games.covers, ship, lane, covers)
-    put(games.afloat, 0, lane, cells)
-    games.doubt_counts[lane] = 0
+        cells |= rules.covers[fleet[ship]]
+    for digit in range(games.digits if games.notes_sinkings else 0):
+        with_digit, ship = nothing(cells), 1 << digit
+        while ship < rules.ships:
+            with_digit |= rules.covers[fleet[ship]]
+            ship = ship + 1 | 1 << digit
+        put(games.with_digit, group * games.digits + digit, lane, with_digit)
+    put(games.open, group, lane, rules.board)
+    put(games.ships, group, lane, cells)
+    put(games.unsunk, group, lane, cells)
+    put(games.afloat, group, lane, (1 << rules.ships) - 1)
+    if games.may_doubt:
+        put(games.unaccounted, group, lane, cells)
+        games.doubt_counts[group * games.lanes + lane] = 0
 
 
 @inlined
-def _forget(rules: CompiledRules, view: LockstepView, lanes: Bits) -> None:
-    empty = nothing(rules.board)
-    view.open = choose(lanes, rules.board, view.open)
-    view.hits = choose(lanes, empty, view.hits)
-    view.unresolved = choose(lanes, empty, view.unresolved)
-    view.beside_sunk = choose(lanes, empty, view.beside_sunk)
-    view.afloat = choose(lanes, (1 << rules.ships) - 1, view.afloat)
+def _last_shot_hit(games: LockstepGames, group: int, lane: int) -> bool:
+    ships = take(games.aimed, group, lane) & take(games.ships, group, lane)
+    return folded(ships) & take(games.words, group, lane) != 0
 
 
 @inlined
-def _fire(rules: CompiledRules, games: LockstepGames, view: LockstepView, target: Bits) -> None:
-    note_result(view, target, target & games.afloat[0])
-    if games.notes_order:
-        view.fired[view.shots % size(target)] = target
-    view.shots += 1
+def _show(games: LockstepGames, group: int, view: LockstepView) -> None:
+    unaccounted = games.unaccounted[group] if games.may_doubt else games.unsunk[group]
+    view.group, view.open, view.afloat = group, games.open[group], games.afloat[group]
+    view.hits, view.unresolved = games.ships[group] & ~view.open, unaccounted & ~view.open
+    view.beside_sunk = kept_clear(games, games.ships[group] ^ unaccounted)
+
+
+@inlined
+def _finish_picks(games: LockstepGames, group: int) -> None:
+    words, ranks = games.words, games.ranks
+    if games.picks_by_lane:
+        for lane in range(games.lanes):
+            put(words, group, lane, nth(take(words, group, lane), take(ranks, group, lane)))
+    else:
+        words[group] = nth(words[group], ranks[group])
+
+
+@inlined
+def _fire(rules: CompiledRules, games: LockstepGames, group: int, target: Bits) -> None:
+    games.open[group] = open_cells = games.open[group] ^ target
     if not games.notes_sinkings:
         return
-    afloat, alike = nothing(target), nothing(view.afloat)
-    for ship in range(rules.ships):
-        afloat |= where(games.covers[ship] & view.open, games.covers[ship])
-    sunk, games.afloat[0] = games.afloat[0] ^ afloat, afloat
-    for ship in range(rules.ships):
-        alike = choose(games.covers[ship] & sunk, rules.alike[ship], alike)
-    note_loss(view, alike)
+    # The ship struck is the cells whose number has the target's digits. Water has ship 0's.
+    struck = unsunk = games.unsunk[group]
+    number = nothing(games.afloat[group])
+    for digit in range(games.digits):
+        cells = games.with_digit[group * games.digits + digit]
+        struck &= cells ^ choose(cells & target, nothing(cells), ~nothing(cells))
+        number |= choose(cells & target, 1 << digit, nothing(number))
+    sunk = choose(struck & open_cells, nothing(struck), struck)
+    games.unsunk[group] = unsunk ^ sunk
+    if games.notes_afloat:
+        alike = nothing(number)
+        for ship in range(rules.ships):
+            alike = choose(number ^ ship, alike, rules.alike[ship])
+        games.afloat[group] = after_loss(games.afloat[group], where(sunk, alike))
     if games.may_doubt:
-        sunk = _accounted_for(rules, games, sunk, target, view.unresolved)
-    note_resolved(games, view, sunk)
+        hits = games.unaccounted[group] & ~open_cells
+        sunk = _accounted_for(rules, games, group, sunk, target, hits)
+        games.unaccounted[group] &= ~sunk
+    if games.open_water:
+        games.open[group] = open_cells & ~kept_clear(games, sunk)
 
 
 @inlined
 def _accounted_for(
-    rules: CompiledRules, games: LockstepGames, sunk: Bits, target: Bits, hits: Bits
+    rules: CompiledRules, games: LockstepGames, group: int, sunk: Bits, target: Bits, hits: Bits
 ) -> Bits:
     """What each player can tell of the ship just sunk, from its length alone.
 
@@ -203,8 +297,9 @@ def _accounted_for(
         lane, doubtful = first(doubtful), rest(doubtful)
         ships = rules.of_length[count(take(spares, _SUNK, lane))]
         cell, own_hits = first(take(spares, _TARGET, lane)), take(spares, _HITS, lane)
-        newest = games.doubt_counts[lane]
-        games.doubt_counts[lane] += 1
-        certain = account_for(rules, games.doubts[lane], newest, ships, cell, own_hits)
+        game = group * games.lanes + lane
+        newest = games.doubt_counts[game]
+        games.doubt_counts[game] += 1
+        certain = account_for(rules, games.doubts[game], newest, ships, cell, own_hits)
         put(spares, _SUNK, lane, certain)
     return spares[_SUNK]

@@ -24,6 +24,7 @@ from simbattle.game.outcomes import Results
 from simbattle.jit.bits import Bits, first
 from simbattle.jit.grid import Grid
 from simbattle.jit.kernels import Kernel, inlined
+from simbattle.jit.lanes import align_spills
 from simbattle.jit.streams import BOT_STREAM, RandomBits, draw, pick, shot_bits, stream_key
 from simbattle.jit.structs import Fixed, Struct, local
 
@@ -131,6 +132,7 @@ def _kernels(name: str, targets: Targets, begin: Begin) -> tuple[Kernel, Kernel]
         outcomes: Any,
         log: Any,
     ) -> None:
+        align_spills()
         secret, view, record = local(shared_secret), local(shared_view), local(shared_record)
         for row in range(len(fleets)):
             start_game(rules, secret, view, fleets[row])

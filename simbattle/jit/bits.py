@@ -4,8 +4,8 @@ It has the operators `& | ^ ~ << >> == !=` and is true when not empty. Its type 
 so the same source compiles to two words for a 10×10 board and to twelve for the largest.
 
 `Bits` may also hold a board for each game in lockstep. It then has only `& | ^ ~`, `stride`,
-`nothing`, `later`, `earlier`, `choose`, `where`, `prefer` and what `lockstep_bits` adds, and is
-true when any board is.
+`nothing`, `later`, `earlier`, `choose`, `where`, `prefer`, `nth`, `folded`, `unfolded`, `several`
+and what `lockstep_bits` adds, and is true when any board is.
 """
 
 import operator
@@ -16,8 +16,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from simbattle.jit import words
-from simbattle.jit.grid import Grid
+from simbattle.jit import ranks, words
+from simbattle.jit.grid import ONE_WORD, Grid
 from simbattle.jit.kernels import inlined
 from simbattle.jit.words import WORD, resized
 
@@ -97,6 +97,7 @@ define((operator.or_, operator.ior), _PAIR, _in_lockstep_if_any, _bitwise(ir.IRB
 define((operator.xor, operator.ixor), _PAIR, _in_lockstep_if_any, _bitwise(ir.IRBuilder.xor))
 define((operator.invert,), (BitsType,), same_type, _bitwise(ir.IRBuilder.not_))
 define((operator.and_,), _SHIFTED, same_type, _bitwise(ir.IRBuilder.and_))
+define((operator.xor,), _SHIFTED, same_type, _bitwise(ir.IRBuilder.xor))
 define((operator.lshift, operator.ilshift), _SHIFTED, same_type, _shift(ir.IRBuilder.shl))
 define((operator.rshift, operator.irshift), _SHIFTED, same_type, _shift(ir.IRBuilder.lshr))
 define((operator.eq,), _PAIR, _boolean, _comparison("=="))
@@ -130,9 +131,7 @@ def nothing(_typing: Any, like: Any) -> Any:
 
 @intrinsic
 def only(_typing: Any, like: Any, index: Any) -> Any:
-    """Just the cell at `index`, on the grid of `like`. In lockstep, a cell is already a board."""
-    if isinstance(index, BitsType):
-        return lowering(index(like, index), lambda _builder, _like, cells: cells)
+    """Just the cell at `index`, on the grid of `like`."""
 
     def emit(builder: Any, _like: Any, index: Any) -> Any:
         bit = builder.shl(WORD(1), builder.and_(index, WORD(63)))
@@ -203,14 +202,14 @@ def end(_typing: Any, bits: Any) -> Any:
     return lowering(types.int64(bits), emit)
 
 
+def _without_lowest(builder: Any, bits: Any) -> Any:
+    return builder.and_(bits, builder.sub(bits, words.constant(bits, 1)))
+
+
 @intrinsic
 def rest(_typing: Any, bits: Any) -> Any:
     """All but the lowest set bit, of `Bits` or of an integer; in lockstep, of one word only."""
-
-    def without_lowest(builder: Any, bits: Any) -> Any:
-        return builder.and_(bits, builder.sub(bits, words.constant(bits, 1)))
-
-    return lowering(bits(bits), _bitwise(without_lowest))
+    return lowering(bits(bits), _bitwise(_without_lowest))
 
 
 @intrinsic
@@ -249,33 +248,60 @@ def prefer(wanted: Bits, otherwise: Bits) -> Bits:
 
 @intrinsic
 def nth(_typing: Any, bits: Any, rank: Any) -> Any:
-    """Just the cell that has `rank` cells of `bits` before it."""
-    return lowering(bits(bits, types.int64), words.ranked_bit)
+    """Just the cell that has `rank` cells of `bits` before it; or such a bit of an integer."""
 
+    def emit(builder: Any, bits: Any, rank: Any) -> Any:
+        return ranks.ranked_bit(builder, bits, *words.split(builder, rank))
 
-def _rotated_down(builder: Any, word: Any, by: Any) -> Any:
-    rotate = builder.module.declare_intrinsic(
-        "llvm.fshr", [WORD], ir.FunctionType(WORD, [WORD] * 3)
-    )
-    return builder.call(rotate, [word, word, by])
+    return lowering(bits(bits, rank if isinstance(rank, BitsType) else types.int64), emit)
 
 
 @intrinsic
-def folded(_typing: Any, bits: Any, origin: Any) -> Any:
-    """One word that has bit `(cell - origin) % 64` for each cell."""
+def rotated(_typing: Any, word: Any, by: Any) -> Any:
+    """An integer's bits, each moved `by` places down, and round."""
 
-    def emit(builder: Any, bits: Any, origin: Any) -> Any:
-        return _rotated_down(builder, reduce(builder.or_, words.split(builder, bits)), origin)
+    def emit(builder: Any, word: Any, by: Any) -> Any:
+        kind = ir.FunctionType(WORD, [WORD] * 3)
+        rotate = builder.module.declare_intrinsic("llvm.fshr", [WORD], kind)
+        return builder.call(rotate, [word, word, by])
 
-    return lowering(types.int64(bits, types.int64), emit)
+    return lowering(types.int64(types.int64, types.int64), emit)
+
+
+def _word_for(bits: BitsType) -> Any:
+    return BitsType(ONE_WORD, bits.lanes) if bits.lanes else types.int64
 
 
 @intrinsic
-def unfolded(_typing: Any, word: Any, origin: Any, among: Any) -> Any:
+def folded(_typing: Any, bits: Any) -> Any:
+    """One word that has bit `cell % 64` for each cell."""
+
+    def emit(builder: Any, bits: Any) -> Any:
+        return words.joined(builder, [reduce(builder.or_, words.split(builder, bits))])
+
+    return lowering(_word_for(bits)(bits), emit)
+
+
+@intrinsic
+def unfolded(_typing: Any, word: Any, among: Any) -> Any:
     """The cells of `among` that `folded` would put on a set bit of `word`."""
 
-    def emit(builder: Any, word: Any, origin: Any, among: Any) -> Any:
-        word = _rotated_down(builder, word, builder.neg(origin))
+    def emit(builder: Any, word: Any, among: Any) -> Any:
+        [word] = words.split(builder, word)
         return words.joined(builder, [builder.and_(word, w) for w in words.split(builder, among)])
 
-    return lowering(among(types.int64, types.int64, among), emit)
+    return lowering(among(_word_for(among), among), emit)
+
+
+@intrinsic
+def several(_typing: Any, bits: Any) -> Any:
+    """A word that isn't 0 if there are two cells or more."""
+
+    def emit(builder: Any, bits: Any) -> Any:
+        seen, *others = words.split(builder, bits)
+        twice = seen.type(None)
+        for word in others:
+            seen, twice = builder.or_(seen, word), builder.or_(twice, builder.and_(seen, word))
+        return words.joined(builder, [builder.or_(twice, _without_lowest(builder, seen))])
+
+    return lowering(_word_for(bits)(bits), emit)

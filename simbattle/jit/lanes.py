@@ -24,10 +24,6 @@ from simbattle.jit.words import BYTE, INDEX, WORD, constant, matching
 
 Lanes = Any
 _BLOCK = range(64)
-_BYTE_SHUFFLES = (
-    ("avx512bw", 64, "llvm.x86.avx512.pshuf.b.512"),
-    ("avx2", 32, "llvm.x86.avx2.pshuf.b"),
-)
 
 
 class LanesType(types.Type):
@@ -266,23 +262,12 @@ def shared_among(_typing: Any, amount: Any, counts: Any) -> Any:
 
 
 def _shares(builder: Any, amount: Any, counts: Any) -> Any:
-    for feature, width, instruction in _BYTE_SHUFFLES:
-        if words.cpu_has(feature):
-            # Dividing is slow, so look the eight answers up: each lane names its two bytes.
-            each = [8, *range(1, 8)] * (width // 16)
-            divisors = ir.VectorType(counts.type.element, len(each))(each)
-            table = builder.bitcast(_divided(builder, amount, divisors), ir.VectorType(BYTE, width))
-            pairs = builder.mul(counts, constant(counts, 0x0202))
-            pairs = builder.add(pairs, constant(counts, 0x0100))
-            signature = ir.FunctionType(table.type, [table.type] * 2)
-            shuffle = cgutils.get_or_insert_function(builder.module, signature, instruction)
-            memory = cgutils.alloca_once_value(builder, pairs)
-            parts = builder.bitcast(memory, table.type.as_pointer())
-            for part in (cgutils.gep(builder, parts, i) for i in range(2 * len(_BLOCK) // width)):
-                builder.store(builder.call(shuffle, [table, builder.load(part)]), part)
-            return builder.load(memory)
-    is_zero = builder.icmp_unsigned("==", counts, counts.type(None))
-    return _divided(builder, amount, builder.select(is_zero, constant(counts, 8), counts))
+    """Dividing is slow, so it looks the eight answers up: each lane names its two bytes."""
+    divisors = ir.VectorType(counts.type.element, 8)([8, *range(1, 8)])
+    table = builder.bitcast(_divided(builder, amount, divisors), ir.VectorType(BYTE, 16))
+    pairs = builder.add(builder.mul(counts, constant(counts, 0x0202)), constant(counts, 0x0100))
+    indexes = builder.bitcast(pairs, ir.VectorType(BYTE, 2 * len(_BLOCK)))
+    return builder.bitcast(words.looked_up(builder, table, indexes), counts.type)
 
 
 def _divided(builder: Any, amount: Any, divisors: Any) -> Any:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
@@ -11,11 +10,11 @@ from simbattle.jit.bits import BitsType, lowering
 from simbattle.jit.grid import ONE_WORD, Grid
 from simbattle.jit.words import WORD
 
-_REGISTERS_PER_BOARD = 8
+_REGISTERS_PER_BOARD = 4
 
 
 def lanes_for(grid: Grid) -> int:
-    """How many games to play at once: enough to keep the CPU busy, while a board fits registers."""
+    """How many games make a group: enough to keep the CPU busy, while a board fits registers."""
     per_register = 8 if words.cpu_has("avx512f") else 4
     per_word = max(1, _REGISTERS_PER_BOARD * 64 // grid.size)
     return per_register * per_word
@@ -25,18 +24,6 @@ def lanes_for(grid: Grid) -> int:
 def occupied_lanes(_typing: Any, bits: Any) -> Any:
     """A bit for each game whose board is not empty."""
     return lowering(types.int64(bits), words.occupied_lanes)
-
-
-@intrinsic
-def in_lanes(_typing: Any, like: Any, lanes: Any) -> Any:
-    """The reverse of `occupied_lanes`: a test for `choose`, from a bit for each game."""
-
-    def emit(builder: Any, _like: Any, lanes: Any) -> Any:
-        own_bit = ir.VectorType(WORD, like.lanes)([1 << lane for lane in range(like.lanes)])
-        own = builder.and_(own_bit, words.matching(builder, own_bit, lanes))
-        return words.joined(builder, [own])
-
-    return lowering(BitsType(ONE_WORD, like.lanes)(like, types.int64), emit)
 
 
 def _addresses(builder: Any, array: Any, index: Any, lane: Any, bits: BitsType) -> list[Any]:

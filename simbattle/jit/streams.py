@@ -11,7 +11,7 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from simbattle.jit import words
+from simbattle.jit import ranks, words
 from simbattle.jit.bits import BitsType, lowering
 from simbattle.jit.kernels import inlined
 from simbattle.jit.words import WORD, constant
@@ -97,13 +97,33 @@ def happens(word: RandomBits, threshold: int) -> Any:
     return below(draw(word, -2), CERTAIN) < threshold
 
 
+def _random_rank(builder: Any, cells: Any, random_bits: Any) -> Any:
+    [word] = words.split(builder, random_bits)
+    counts = [words.population(builder, part) for part in words.split(builder, cells)]
+    return _below(builder, word, reduce(builder.add, counts))
+
+
 @intrinsic
 def pick(_typing: Any, cells: Any, word: Any) -> Any:
     """One of the cells, each as likely as the others, by the word's low half."""
 
     def emit(builder: Any, cells: Any, random_bits: Any) -> Any:
-        [word] = words.split(builder, random_bits)
-        counts = [words.population(builder, part) for part in words.split(builder, cells)]
-        return words.ranked_bit(builder, cells, _below(builder, word, reduce(builder.add, counts)))
+        return ranks.ranked_bit(builder, cells, _random_rank(builder, cells, random_bits))
 
     return lowering(cells(cells, word), emit)
+
+
+@intrinsic
+def begin_pick(_typing: Any, cells: Any, word: Any) -> Any:
+    """The first half of `pick`, in lockstep.
+
+    It gives the cells that share a word with the chosen one, that word, and the cell's rank in it.
+    """
+    result = types.Tuple([cells, word, word])
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        parts, _, rank = ranks.narrowed(builder, values[0], _random_rank(builder, *values))
+        boards = parts, [reduce(builder.or_, parts)], [rank]
+        return context.make_tuple(builder, result, [words.joined(builder, b) for b in boards])
+
+    return result(cells, word), emit

@@ -4,7 +4,7 @@ One game's bitboard is a wide integer and a word is a 64-bit integer. In lockste
 words, and a word is a vector with a lane for each game. The same code serves both.
 """
 
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -14,6 +14,11 @@ from numba.core.registry import cpu_target
 WORD, BYTE, INDEX = ir.IntType(64), ir.IntType(8), ir.IntType(32)
 _SLOW_PDEP = ("bdver4", "znver1", "znver2")  # microcoded there, at hundreds of cycles
 _SLOW_DOUBLE_SHIFT = ("bdver", "znver")
+_BYTE_SHUFFLES = (
+    ("avx512bw", 64, "llvm.x86.avx512.pshuf.b.512"),
+    ("avx2", 32, "llvm.x86.avx2.pshuf.b"),
+    ("ssse3", 16, "llvm.x86.ssse3.pshuf.b.128"),
+)
 
 
 def cpu_has(feature: str) -> bool:
@@ -128,58 +133,37 @@ def population(builder: Any, value: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [value])
 
 
-def ranked_bit(builder: Any, bits: Any, rank: Any) -> Any:
-    """Just the set bit that has `rank` set bits before it; nothing if `bits` is empty."""
-    words = split(builder, bits)
-    zero = constant(rank, 0)
-    starts = [zero]
-    for word in words[:-1]:
-        starts.append(builder.add(starts[-1], population(builder, word)))
-    reached = [builder.icmp_signed(">=", rank, start) for start in starts]
-    passed = [*reached[1:], constant(reached[0], 0)]
-    holds = [builder.xor(*flags) for flags in zip(reached, passed, strict=True)]
-    if not is_vector(rank) and cpu_has("bmi2") and not _cpu_is(_SLOW_PDEP):
-        # Searching every word, the wrong ones emptied first, is quicker than choosing one.
-        found = [
-            _deposit(builder, choose(builder, here, word, zero), builder.sub(rank, start))
-            for word, start, here in zip(words, starts, holds, strict=True)
-        ]
-        return joined(builder, found)
-    word, start = words[0], zero
-    for place in range(1, len(words)):
-        word = choose(builder, reached[place], words[place], word)
-        start = choose(builder, reached[place], starts[place], start)
-    bit = _search_bytes(builder, word, builder.sub(rank, start))
-    return joined(builder, [choose(builder, here, bit, zero) for here in holds])
+def has_quick_deposit() -> bool:
+    """Whether BMI2's `pdep` is there, and worth using."""
+    return cpu_has("bmi2") and not _cpu_is(_SLOW_PDEP)
 
 
-def _deposit(builder: Any, word: Any, rank: Any) -> Any:
-    """The word's set bit of this rank, by one BMI2 instruction."""
-    pdep = builder.module.declare_intrinsic(
-        "llvm.x86.bmi.pdep.64", fnty=ir.FunctionType(WORD, [WORD, WORD])
-    )
-    return builder.call(pdep, [builder.shl(WORD(1), builder.and_(rank, WORD(63))), word])
+def looked_up(builder: Any, table: Any, indexes: Any) -> Any:
+    """For each byte of `indexes`, that byte of the table's first 16, counting round to 127."""
+    lanes = indexes.type.count
+    fitting = (each for each in _BYTE_SHUFFLES if cpu_has(each[0]) and each[1] <= max(lanes, 16))
+    _, width, instruction = next(fitting, ("", 16, ""))
+    table = shuffled(builder, table, [lane % 16 for lane in range(width)])
+    found = []
+    for start in range(0, lanes, width):
+        part = shuffled(builder, indexes, range(start, start + width))
+        if instruction:
+            signature = ir.FunctionType(part.type, [part.type] * 2)
+            shuffle = cgutils.get_or_insert_function(builder.module, signature, instruction)
+            found.append(builder.call(shuffle, [table, part]))
+        else:
+            found.append(_looked_up_portably(builder, table, part))
+    while len(found) > 1:
+        width *= 2
+        both = ir.VectorType(INDEX, width)(list(range(width)))
+        found = list(map(partial(builder.shuffle_vector, mask=both), found[::2], found[1::2]))
+    return shuffled(builder, found[0], range(lanes))
 
 
-def _search_bytes(builder: Any, word: Any, rank: Any) -> Any:
-    """As `_deposit`, on any CPU: each byte drops its share of the bits that come before."""
-    as_bytes = ir.VectorType(BYTE, 8 * word.type.count if is_vector(word) else 8)
-    parts = builder.bitcast(word, as_bytes)
-    counts = population(builder, parts)
-    running = counts
-    for shift in (8, 16, 32):
-        lower = builder.shl(builder.bitcast(running, word.type), constant(word, shift))
-        running = builder.add(running, builder.bitcast(lower, as_bytes))
-    lowest_bytes = [lane // 8 * 8 for lane in range(as_bytes.count)]
-    ranks = shuffled(builder, builder.bitcast(rank, as_bytes), lowest_bytes)
-    skip = builder.sub(ranks, builder.sub(running, counts))
-    parts = builder.select(builder.icmp_unsigned("<", skip, counts), parts, as_bytes(None))
-    low_half = builder.and_(parts, constant(parts, 0x0F))
-    in_low_half = population(builder, low_half)
-    beyond = builder.icmp_unsigned(">=", skip, in_low_half)
-    parts = builder.select(beyond, builder.xor(parts, low_half), parts)
-    skip = builder.select(beyond, builder.sub(skip, in_low_half), skip)
-    for dropped in range(3):
-        borrow = builder.sext(builder.icmp_signed(">", skip, constant(skip, dropped)), as_bytes)
-        parts = builder.and_(parts, builder.add(parts, borrow))
-    return builder.bitcast(builder.and_(parts, builder.sub(as_bytes(None), parts)), word.type)
+def _looked_up_portably(builder: Any, table: Any, indexes: Any) -> Any:
+    """On Arm, LLVM makes one instruction of this."""
+    found, indexes = table, builder.and_(indexes, constant(indexes, 15))
+    for lane in map(INDEX, range(16)):
+        byte = builder.extract_element(table, builder.extract_element(indexes, lane))
+        found = builder.insert_element(found, byte, lane)
+    return found

@@ -89,12 +89,16 @@ def test_every_released_chart_goes_out_of_date(cli, folder):
     )
 
 
-def test_experiment_2_and_its_document(cli, folder, upgrade):
-    shutil.copytree(SAMPLES / "experiment-2", folder, dirs_exist_ok=True)
+@pytest.mark.parametrize(
+    ("sample", "documents"),
+    [("experiment-2", {"article.md"}), ("experiment-both-themes", {"article.md", "page.html"})],
+)
+def test_a_folder_and_its_documents(cli, folder, upgrade, sample, documents):
+    shutil.copytree(SAMPLES / sample, folder, dirs_exist_ok=True)
     cli("experiment study.toml --check")
     stale = cli("experiment study.toml --check --seed 1 --json", status=1).json["stale"]
     made = {path.name for path in folder.glob("figures/*")} - {"manifest.json"}
-    assert set(stale) >= made | {"article.md"}
+    assert set(stale) >= made | documents
     upgrade()
     cli("experiment study.toml --check")
 

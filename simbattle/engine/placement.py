@@ -16,9 +16,9 @@ from simbattle.engine.tables import (
     CompiledRules,
     Tables,
 )
-from simbattle.jit.bits import Bits, count, nothing
+from simbattle.jit.bits import Bits, bitboards_in, count, nothing
 from simbattle.jit.kernels import Kernel, inlined, routine
-from simbattle.jit.streams import FLEET_STREAM, RandomBits, below, draw, stream_key
+from simbattle.jit.streams import FLEET_STREAM, RandomBits, below, delayed, draw, stream_key
 from simbattle.jit.structs import local
 
 CANDIDATES = 50
@@ -26,6 +26,8 @@ CANDIDATES = 50
 
 NO_LIMIT = 1 << 62
 _GUESSES = 24  # blind tries at one ship before its legal positions are listed
+_FEWEST_TOGETHER, _MOST_TOGETHER = 64, 512
+_KEYS, _TRYING, _PLACED, _FAILED, _LISTS = range(5)  # each game's stream, and three lists of games
 _DISTANCE_UNIT = 1 << 20  # distances are summed as integers, so that all platforms agree
 
 
@@ -141,11 +143,76 @@ def _draw_biased_fleet(
     return step
 
 
+@inlined
+def _draw_together(
+    rules: CompiledRules, seed: int, first_game: int, fleets: Any, lists: Any, blocked: Any
+) -> None:
+    """The fleets that `draw_legal_fleet` gives, a ship at a time for many games.
+
+    A CPU can't foresee a clash, so instead of branching on one, this sorts the games into lists.
+    """
+    uniform, failed = rules.placement == UNIFORM, len(fleets)
+    for game in range(failed):
+        lists[_KEYS, game] = stream_key(seed, first_game + game, FLEET_STREAM)
+        lists[_FAILED, game] = game
+    while failed:
+        trying, failed = failed, 0
+        for index in range(trying):
+            lists[_TRYING, index] = game = lists[_FAILED, index]
+            blocked[game] = nothing(rules.board)
+        for turn in range(rules.ships):
+            ship, placed, guesses = ship_in_turn(rules, turn), 0, 1 if uniform else _GUESSES
+            while trying and guesses:
+                trying, placed = _guess(rules, ship, fleets, lists, blocked, trying, placed)
+                guesses -= 1
+            for index in range(trying):
+                lists[_FAILED, failed + index] = lists[_TRYING, index]
+            trying, failed = placed, failed + trying
+            for index in range(placed):
+                lists[_TRYING, index] = game = lists[_PLACED, index]
+                blocked[game] |= rules.blocks[fleets[game, np.uint64(ship)]]
+        while failed and not uniform:  # these few need their positions listed
+            failed -= 1
+            row: Any = np.int64(lists[_FAILED, failed])
+            key = stream_key(seed, first_game + row, FLEET_STREAM)
+            draw_legal_fleet(rules, key, 0, NO_LIMIT, fleets[row])
+
+
+@inlined
+def _guess(
+    rules: CompiledRules, ship: int, fleets: Any, lists: Any, blocked: Any, trying: int, placed: int
+) -> tuple[int, int]:
+    """One step for each game that is trying. Returns the new lengths of the two lists."""
+    start, positions, clashed = rules.first_position[ship], rules.position_count[ship], 0
+    for index in range(trying):
+        game = lists[_TRYING, index]
+        key = lists[_KEYS, game]
+        position = start + below(draw(key, 0), positions)
+        clashes = bool(rules.covers[position] & blocked[game])
+        lists[_KEYS, game], fleets[game, np.uint64(ship)] = delayed(key, -1), position
+        lists[_TRYING, np.uint64(clashed)] = lists[_PLACED, np.uint64(placed)] = game
+        clashed, placed = clashed + clashes, placed + 1 - clashes
+    return clashed, placed
+
+
 @Kernel
 def _draw_fleets(
-    shared_rules: CompiledRules, seed: int, first_game: int, limit: int, fleets: Any, spare: Any
+    shared_rules: CompiledRules,
+    seed: int,
+    first_game: int,
+    limit: int,
+    fleets: Any,
+    spare: Any,
+    lists: Any,
+    boards: Any,
 ) -> int:
     rules = local(shared_rules)
+    if len(fleets) >= _FEWEST_TOGETHER and limit == NO_LIMIT and not is_biased(rules):
+        blocked = bitboards_in(rules.board, boards)
+        for row in range(0, len(fleets), _MOST_TOGETHER):
+            together = fleets[row : row + _MOST_TOGETHER]
+            _draw_together(rules, seed, first_game + row, together, lists, blocked)
+        return len(fleets)
     for row in range(len(fleets)):
         key = stream_key(seed, first_game + row, FLEET_STREAM)
         if is_biased(rules):
@@ -166,4 +233,7 @@ def draw_fleets(
     """
     ships = len(tables.rules.fleet)
     fleets, spare = np.empty((games, ships), np.int32), np.empty(ships, np.int32)
-    return fleets[: _draw_fleets(tables.struct, seed, first_game, step_limit, fleets, spare)]
+    lists = np.empty((_LISTS, _MOST_TOGETHER), np.uint64)
+    boards = tables.grid.bits_array(_MOST_TOGETHER).view(np.uint8)
+    drawn = _draw_fleets(tables.struct, seed, first_game, step_limit, fleets, spare, lists, boards)
+    return fleets[:drawn]

@@ -130,6 +130,17 @@ def nothing(_typing: Any, like: Any) -> Any:
 
 
 @intrinsic
+def bitboards_in(_typing: Any, like: Any, array: Any) -> Any:
+    """A `bits_array` on the grid of `like`, from the bytes that a kernel was passed."""
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        data = context.make_array(array)(context, builder, values[1]).data
+        return builder.bitcast(data, values[0].type.as_pointer())
+
+    return types.CPointer(like)(like, array), emit
+
+
+@intrinsic
 def only(_typing: Any, like: Any, index: Any) -> Any:
     """Just the cell at `index`, on the grid of `like`."""
 

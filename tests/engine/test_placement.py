@@ -10,7 +10,7 @@ from scipy.stats import chisquare
 
 from simbattle import InputError, make_rules
 from simbattle.engine.fit import check_drawable
-from simbattle.engine.placement import CANDIDATES
+from simbattle.engine.placement import CANDIDATES, draw_fleets
 from simbattle.engine.tables import tables_for
 from simbattle.game.cells import parse_cell
 from simbattle.game.rules import PLACEMENTS
@@ -89,6 +89,17 @@ def test_fleets_are_legal(rules, seed):
     for layout in drawn(rules, 5, seed):
         assert tuple(map(len, layout)) == rules.fleet
         assert all(naive_referee.fits(ship, layout[:i], rules) for i, ship in enumerate(layout))
+
+
+@pytest.mark.parametrize("placement", ["uniform", "sequential", "shortest-first"])
+@pytest.mark.parametrize(
+    "changes",
+    [{}, {"board": "5x3", "fleet": "2,2,2,1"}, {"board": "16x17"}, {"board": "1x1", "fleet": "1"}],
+)
+def test_fleets_drawn_together_are_those_drawn_alone(placement, changes):
+    tables = tables_for(make_rules("sea-battle", placement=placement, **changes))
+    alone = [draw_fleets(tables, 3, game, 1)[0] for game in range(7, 1207)]
+    assert np.array_equal(draw_fleets(tables, 3, 7, len(alone)), alone)
 
 
 @pytest.mark.parametrize("placement", PLACEMENTS)

@@ -1,11 +1,11 @@
 """`hunt`: extend a line of hits; failing that, fire beside a hit; failing that, anywhere."""
 
-from simbattle.engine.geometry import sideways
+from simbattle.engine.geometry import beside
 from simbattle.engine.knowledge import Knowledge
 from simbattle.engine.lockstep import InLockstep
 from simbattle.engine.players import Policy
 from simbattle.engine.tables import CompiledRules
-from simbattle.jit.bits import Bits, prefer, stride
+from simbattle.jit.bits import Bits, earlier, later, prefer, stride
 from simbattle.jit.kernels import inlined
 from simbattle.jit.streams import CERTAIN, RandomBits, happens
 from simbattle.jit.structs import Struct
@@ -21,10 +21,15 @@ def chase(hits: Bits, allowed: Bits, otherwise: Bits) -> Bits:
     """The allowed cells that follow up these hits, or `otherwise` if none does."""
     if not hits:
         return otherwise
-    across, down = sideways(hits, 1), sideways(hits, stride(hits))
-    line_ends = (sideways(hits & across, 1) | sideways(hits & down, stride(hits))) & allowed
-    neighbours = (across | down) & allowed
+    line_ends = (_line_ends(hits, 1) | _line_ends(hits, stride(hits))) & allowed
+    neighbours = beside(hits) & allowed
     return prefer(line_ends, prefer(neighbours, otherwise))
+
+
+@inlined
+def _line_ends(hits: Bits, step: int) -> Bits:
+    after = later(hits, step) & later(hits, 2 * step)
+    return after | (earlier(hits, step) & earlier(hits, 2 * step))
 
 
 def attention_threshold(attention: float) -> int:

@@ -22,8 +22,8 @@ from simbattle.jit.bits import (
     Bits,
     choose,
     count,
+    end,
     first,
-    folded,
     has,
     nothing,
     nth,
@@ -42,7 +42,6 @@ from simbattle.jit.words import cpu_has, has_quick_deposit
 GAMES = 64
 """Played at once, in groups of `lanes_for` games. An integer has a bit for each."""
 
-_SUNK, _TARGET, _HITS, _SPARES = range(4)
 # With any other setting changed, such as `zeros_open`, games are played by the referee itself.
 _FOLLOWED = (
     *("board", "fleet", "touching", "sunk", "numbers", "shoot_again", "placement"),
@@ -120,6 +119,7 @@ class LockstepGames(Struct):
         self.open = grid.bits_array(groups, lanes)
         self.ships = grid.bits_array(groups, lanes)
         self.unsunk = grid.bits_array(groups, lanes)
+        self.sunk = grid.bits_array(groups, lanes)  # by the last shot
         self.unaccounted = grid.bits_array(groups, lanes)  # ship cells not known to have sunk
         # For each digit, the cells of the ships in whose number it is 1.
         self.with_digit = grid.bits_array(groups * self.digits, lanes)
@@ -133,7 +133,6 @@ class LockstepGames(Struct):
         self.began = np.zeros(GAMES, np.int64)
         self.doubts = [Sinkings(grid) for _ in range(GAMES if may_doubt else 1)]
         self.doubt_counts = np.zeros(GAMES, np.int64)
-        self.spares = grid.bits_array(_SPARES, lanes)
         super().__init__(grid)
 
 
@@ -177,8 +176,8 @@ def _kernel(name: str, targets: Callable, survey: Callable, settle: Callable) ->
                 game, idle = first(idle), rest(idle)
                 group, lane = divmod(game, games.lanes)
                 if has(playing, game):
-                    ended = games.shots - 1 + _last_shot_hit(games, group, lane)
-                    shots[games.rows[game]] = ended - games.began[game]
+                    last_hit = bool(_target(games, group, lane) & take(games.ships, group, lane))
+                    shots[games.rows[game]] = games.shots - 1 + last_hit - games.began[game]
                     playing ^= 1 << game
                 if next_row < len(fleets):
                     key = stream_key(seed, first_game + next_row, BOT_STREAM)
@@ -188,6 +187,7 @@ def _kernel(name: str, targets: Callable, survey: Callable, settle: Callable) ->
                     next_row, playing = next_row + 1, playing | 1 << game
             if not playing:
                 return
+            games.groups = (end(playing) - 1) // games.lanes + 1  # fewer, as the fleets run out
             for group in range(games.groups):
                 games.random_bits[group] = draw(games.keys[group], games.shots // 2)
             # A short loop for each step lets the CPU overlap the groups.
@@ -205,8 +205,12 @@ def _kernel(name: str, targets: Callable, survey: Callable, settle: Callable) ->
                     games.random_bits[group] = swapped_halves(random_bits)
                 for group in range(games.groups):
                     _finish_picks(games, group)
+                doubtful = 0
                 for group in range(games.groups):
-                    _fire(rules, games, group, unfolded(games.words[group], games.aimed[group]))
+                    doubtful |= _fire(rules, games, group) << group * games.lanes
+                while doubtful:
+                    _account_for(rules, games, first(doubtful))
+                    doubtful = rest(doubtful)
                 games.shots += 1
 
     return Kernel(play_in_lockstep, targets, survey, settle, label=f"the {name} bot")
@@ -233,9 +237,9 @@ def _start(rules: CompiledRules, games: LockstepGames, group: int, lane: int, fl
 
 
 @inlined
-def _last_shot_hit(games: LockstepGames, group: int, lane: int) -> bool:
-    ships = take(games.aimed, group, lane) & take(games.ships, group, lane)
-    return folded(ships) & take(games.words, group, lane) != 0
+def _target(games: LockstepGames, group: int, lane: int) -> Bits:
+    """The cell of a game's last shot."""
+    return unfolded(take(games.words, group, lane), take(games.aimed, group, lane))
 
 
 @inlined
@@ -257,10 +261,12 @@ def _finish_picks(games: LockstepGames, group: int) -> None:
 
 
 @inlined
-def _fire(rules: CompiledRules, games: LockstepGames, group: int, target: Bits) -> None:
+def _fire(rules: CompiledRules, games: LockstepGames, group: int) -> int:
+    """Returns a bit for each lane that sank a ship and may not be sure where it lay."""
+    target = unfolded(games.words[group], games.aimed[group])
     games.open[group] = open_cells = games.open[group] ^ target
     if not games.notes_sinkings:
-        return
+        return 0
     # The ship struck is the cells whose number has the target's digits. Water has ship 0's.
     struck = unsunk = games.unsunk[group]
     number = nothing(games.afloat[group])
@@ -275,31 +281,28 @@ def _fire(rules: CompiledRules, games: LockstepGames, group: int, target: Bits) 
         for ship in range(rules.ships):
             alike = choose(number ^ ship, alike, rules.alike[ship])
         games.afloat[group] = after_loss(games.afloat[group], where(sunk, alike))
-    if games.may_doubt:
-        hits = games.unaccounted[group] & ~open_cells
-        sunk = _accounted_for(rules, games, group, sunk, target, hits)
-        games.unaccounted[group] &= ~sunk
     if games.open_water:
         games.open[group] = open_cells & ~kept_clear(games, sunk)
+    if not games.may_doubt:
+        return 0
+    # There is no doubt when the ship takes all of the unresolved hits.
+    unaccounted = games.unaccounted[group]
+    others = where(sunk, (unaccounted ^ sunk) & ~open_cells)
+    games.unaccounted[group], games.sunk[group] = (
+        choose(others, unaccounted, unaccounted ^ sunk),
+        sunk,
+    )
+    return occupied_lanes(others)
 
 
 @inlined
-def _accounted_for(
-    rules: CompiledRules, games: LockstepGames, group: int, sunk: Bits, target: Bits, hits: Bits
-) -> Bits:
-    """What each player can tell of the ship just sunk, from its length alone.
-
-    With no other hits, that is all of it, and no later sinking can compete for its cells.
-    """
-    doubtful, spares = occupied_lanes(sunk) & occupied_lanes(hits ^ sunk), games.spares
-    spares[_SUNK], spares[_TARGET], spares[_HITS] = sunk, target, hits
-    while doubtful:
-        lane, doubtful = first(doubtful), rest(doubtful)
-        ships = rules.of_length[count(take(spares, _SUNK, lane))]
-        cell, own_hits = first(take(spares, _TARGET, lane)), take(spares, _HITS, lane)
-        game = group * games.lanes + lane
-        newest = games.doubt_counts[game]
-        games.doubt_counts[game] += 1
-        certain = account_for(rules, games.doubts[game], newest, ships, cell, own_hits)
-        put(spares, _SUNK, lane, certain)
-    return spares[_SUNK]
+def _account_for(rules: CompiledRules, games: LockstepGames, game: int) -> None:
+    """Note what the player can tell of the ship just sunk, from its length alone."""
+    group, lane = divmod(game, games.lanes)
+    unaccounted = take(games.unaccounted, group, lane)
+    ships = rules.of_length[count(take(games.sunk, group, lane))]
+    hits, newest = unaccounted & ~take(games.open, group, lane), games.doubt_counts[game]
+    cell = first(_target(games, group, lane))
+    certain = account_for(rules, games.doubts[game], newest, ships, cell, hits)
+    games.doubt_counts[game] += 1
+    put(games.unaccounted, group, lane, unaccounted & ~certain)

@@ -110,7 +110,10 @@ def hitless_heat(heat: Heat, open_cells: Bits, hits: Bits, afloat: int) -> Lanes
 
 @inlined
 def heat_of(rules: CompiledRules, heat: Heat, view: Knowledge, allowed: Bits) -> Lanes:
-    """Each open cell's score, and 0 elsewhere. Of the open cells, ships lie only on `allowed`."""
+    """Each open cell's score, and 0 elsewhere. Of the open cells, ships lie only on `allowed`.
+
+    They are left in `heat.scores` too.
+    """
     open_cells, hits, afloat = room_for_ships(heat, view, allowed), view.unresolved, view.afloat
     if not heat.named_hits:
         return unnamed_heat(heat, open_cells, hits, afloat)

@@ -233,18 +233,11 @@ def widened_like(_typing: Any, lanes: Any, plane: Any) -> Any:
     return _widening(lanes, plane, plane.lanes.bitwidth)
 
 
-def _larger(builder: Any, one: Any, other: Any) -> Any:
-    return builder.select(builder.icmp_unsigned(">", one, other), one, other)
-
-
 @intrinsic
 def highest(_typing: Any, lanes: Any) -> Any:
     def emit(builder: Any, values: Any) -> Any:
-        name = f"llvm.vector.reduce.umax.v{len(_BLOCK)}i{lanes.bitwidth}"
-        signature = ir.FunctionType(lanes.block.element, [lanes.block])
-        across_block = cgutils.get_or_insert_function(builder.module, signature, name)
-        block = reduce(partial(_larger, builder), _blocks(builder, values))
-        return words.resized(builder, builder.call(across_block, [block]), WORD)
+        block = reduce(partial(words.larger, builder), _blocks(builder, values))
+        return words.resized(builder, words.highest_lane(builder, block), WORD)
 
     return lowering(types.int64(lanes), emit)
 

@@ -133,6 +133,16 @@ def population(builder: Any, value: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [value])
 
 
+def larger(builder: Any, one: Any, other: Any) -> Any:
+    return builder.select(builder.icmp_unsigned(">", one, other), one, other)
+
+
+def highest_lane(builder: Any, vector: Any) -> Any:
+    name = f"llvm.vector.reduce.umax.v{vector.type.count}{vector.type.element}"
+    signature = ir.FunctionType(vector.type.element, [vector.type])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [vector])
+
+
 def has_quick_deposit() -> bool:
     """Whether BMI2's `pdep` is there, and worth using."""
     return cpu_has("bmi2") and not _cpu_is(_SLOW_PDEP)

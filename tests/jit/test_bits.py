@@ -146,7 +146,15 @@ def test_a_rotation_goes_round_either_way():
 def test_a_cpu_with_fewer_extensions_gets_the_same_answers(features):
     if not all(cpu_has(feature[1:]) for feature in features.split(",") if feature):
         pytest.skip("this CPU can't run them")
-    command = [sys.executable, "-m", "pytest", __file__, "-m", "not slow"]
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        __file__,
+        "tests/jit/test_weighted.py",
+        "-m",
+        "not slow",
+    ]
     cpu = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
     done = subprocess.run(command, cwd=ROOT, env=os.environ | cpu, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout

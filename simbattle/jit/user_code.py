@@ -21,7 +21,7 @@ from simbattle.jit.kernels import source_digest
 from simbattle.jit.user_cache import MachineCode
 from simbattle.jit.user_fingerprint import fingerprint, is_numba_extended
 from simbattle.jit.user_rng import RNG
-from simbattle.jit.user_scans import quick_argmax
+from simbattle.jit.user_scans import ExpectingToLoop, quick_argmax
 from simbattle.jit.user_view import ViewType
 
 CELL = types.UniTuple(types.int64, 2)
@@ -48,7 +48,7 @@ def _compiled(function: Any, options: dict[str, Any], view: ViewType) -> Machine
         call.apply_defaults()
         values = tuple(call.arguments.values())[2:]
         signature = view, RNG, *map(numba.typeof, values)
-        bot = numba.njit(signature, forceinline=True)(function)
+        bot = numba.njit(signature, forceinline=True, pipeline_class=ExpectingToLoop)(function)
     except Exception as error:
         raise InputError(_summary(error, function)) from error
 

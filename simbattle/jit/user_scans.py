@@ -1,4 +1,4 @@
-"""A quicker `argmax` of flags, by which many bots find a cell. No answer changes."""
+"""Two things that numba compiles badly, and that a bot does to find a cell. No answer changes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,10 +6,56 @@ from functools import cache
 from typing import Any
 
 from numba import types
+from numba.core import ir
+from numba.core.analysis import compute_cfg_from_blocks
+from numba.core.compiler import Compiler
+from numba.core.compiler_machinery import register_pass
+from numba.core.lowering import Lower
+from numba.core.typed_passes import NativeLowering
 from numba.extending import intrinsic, overload
 
 from simbattle.jit.bits import first
 from simbattle.jit.words import WORD
+
+_STAYING, _LEAVING = 31, 1  # LLVM's own odds for a branch out of a loop
+
+
+class ExpectingToLoop(Compiler):
+    """Notes which branches leave a loop, before LLVM unrolls it and can no longer tell.
+
+    A scan of the board then runs straight through, where it would jump at every cell.
+    """
+
+    def define_pipelines(self) -> list[Any]:
+        [pipeline] = super().define_pipelines()
+        pipeline.passes = [
+            (_Lowering if step is NativeLowering else step, name) for step, name in pipeline.passes
+        ]
+        pipeline.finalize()
+        return [pipeline]
+
+
+class _WeighingExits(Lower):
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        self._loops = compute_cfg_from_blocks(self.blocks).loops().values()
+
+    def lower_block(self, block: Any) -> None:
+        super().lower_block(block)
+        if not isinstance(branch := block.terminator, ir.Branch):
+            return
+        for loop in self._loops:
+            stays = [target in loop.body for target in (branch.truebr, branch.falsebr)]
+            is_inside = any(self.blocks[label] is block for label in loop.body - {loop.header})
+            if is_inside and not all(stays):
+                weights = [_STAYING if each else _LEAVING for each in stays]
+                self.builder.block.terminator.set_weights(weights)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(NativeLowering):
+    _name = "simbattle_lowering"
+    lowering_class = _WeighingExits
 
 
 @contextmanager

@@ -77,13 +77,13 @@ class Journal:
         """Games that it lacks, as few as one. Gives them back, once they are safe."""
         if self.games and not self._sound_bytes:  # an earlier release wrote it
             self.start_at(self.start)
-        record = _record(stretch) if self.games else self._header(self.start) + _record(stretch)
+        parts = _record(stretch) if self.games else [self._header(self.start), *_record(stretch)]
         with writing(self.path), self.path.open("ab") as file:
             if file.tell() != self._sound_bytes:
                 file.truncate(self._sound_bytes)
-            file.write(record)
+            file.writelines(parts)
         self._note(stretch)
-        self._sound_bytes += len(record)
+        self._sound_bytes += sum(map(len, parts))
         return stretch
 
     def restart(self, start: int) -> None:
@@ -101,7 +101,7 @@ class Journal:
             file.write(self._header(start))
             for stretch in self.stretches():
                 if stretch.stop > start:
-                    file.write(_record(stretch.within(range(start, stretch.stop))))
+                    file.writelines(_record(stretch.within(range(start, stretch.stop))))
         vars(self).update(vars(Journal(self._output, self._setup, self.path)))
 
     def set_aside(self) -> Path:
@@ -155,7 +155,8 @@ class Journal:
         return None, migrate.journal_2_stretches(header, file, self._setup.key)
 
 
-def _record(stretch: Stretch) -> bytes:
+def _record(stretch: Stretch) -> list[bytes | memoryview]:
+    """In parts, which spares copying the cells."""
     shots, cells, outcomes, failures = stretch.batch
     parts: list[bytes | memoryview] = [
         shots.astype("<u2").tobytes(),
@@ -168,7 +169,7 @@ def _record(stretch: Stretch) -> bytes:
     checksum = zlib.crc32(sizes)
     for part in parts:
         checksum = zlib.crc32(part, checksum)
-    return b"".join([sizes, _CHECKSUM.pack(checksum), *parts])
+    return [sizes, _CHECKSUM.pack(checksum), *parts]
 
 
 def _records(file: BinaryIO, file_size: int) -> Iterator[Stretch]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simbattle.engine.knowledge import UNTOLD, Knowledge, note_shot
+from simbattle.engine.knowledge import UNTOLD, Knowledge
 from simbattle.engine.referee import (
     Secret,
     fire,
@@ -77,17 +77,6 @@ def place_of(board: CompiledGame, index: int) -> int:
     """Where a grid index is in `marks`."""
     step = stride(board.knowledge.open)
     return index - index // step * (step - board.rules.width)
-
-
-@inlined
-def take_plain_miss(board: CompiledGame, row: int, column: int) -> bool:
-    """As `take_shot`, if that would only leave a `MISS` on its cell. Returns whether it did."""
-    index, place = index_of(board, row, column), row * board.rules.width + column
-    if board.secret.ship_at[index] or board.marks[place] != _OPEN or board.rules.shows_numbers:
-        return False
-    note_shot(board.knowledge, only(board.rules.board, index), nothing(board.rules.board))
-    board.marks[place] = _MISS
-    return True
 
 
 @inlined

@@ -27,7 +27,8 @@ class Sinkings(Struct):
         self.shots = np.zeros(MAX_SHIPS, np.int64)  # the index of the shot that sank it
         self.ships = np.zeros(MAX_SHIPS, np.int64)  # a bit for each ship of the length told, or all
         self.reach = grid.bits_array(MAX_SHIPS)  # every cell that it may cover
-        # Its positions, from `sinking * MAX_OPTIONS` on.
+        # Its positions, at `sinking` and then `spacing` apart, so that the usual few lie together.
+        self.spacing = ships
         self.options = grid.bits_array(ships * MAX_OPTIONS)
         self.option_counts = np.zeros(MAX_SHIPS, np.int64)
         # For the search in `_lay`; the arrays are by depth.
@@ -42,7 +43,7 @@ class Sinkings(Struct):
 @inlined
 def pin_down(sinkings: Sinkings, newest: int, ships: int, outline: Bits) -> None:
     sinkings.ships[newest] = ships
-    sinkings.reach[newest] = sinkings.options[newest * MAX_OPTIONS] = outline
+    sinkings.reach[newest] = sinkings.options[newest] = outline
     sinkings.option_counts[newest] = 1
 
 
@@ -100,7 +101,7 @@ def _list_options(
             else:
                 down, option = down ^ option, _stretched(option, stride(hits), length)
             if has(option, cell) and not kept_clear(rules, option) & hits & ~option:
-                sinkings.options[newest * MAX_OPTIONS + found] = option
+                sinkings.options[found * sinkings.spacing + newest] = option
                 found, reach = found + 1, reach | option
     sinkings.option_counts[newest] = found
     sinkings.reach[newest] = reach
@@ -142,7 +143,7 @@ def _lay(rules: CompiledRules, sinkings: Sinkings, group: int, avoid: Bits, aflo
         sinking = sinkings.chosen[depth]
         descending = False
         while not descending and sinkings.tried[depth] < sinkings.option_counts[sinking]:
-            option = sinkings.options[sinking * MAX_OPTIONS + sinkings.tried[depth]]
+            option = sinkings.options[sinkings.tried[depth] * sinkings.spacing + sinking]
             ship = _ship_for(rules, sinkings, option, depth)
             sinkings.tried[depth] += 1
             sinkings.taken[depth + 1] = taken | option
@@ -167,7 +168,7 @@ def _most_constrained(rules: CompiledRules, sinkings: Sinkings, group: int, dept
     while group:
         sinking, free = first(group), 0
         for index in range(sinkings.option_counts[sinking]):
-            option = sinkings.options[sinking * MAX_OPTIONS + index]
+            option = sinkings.options[index * sinkings.spacing + sinking]
             free += _ship_for(rules, sinkings, option, depth) != 0
         if free < fewest:
             best, fewest = sinking, free

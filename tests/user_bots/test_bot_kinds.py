@@ -1,5 +1,6 @@
 """Plain, batched and compiled bots as objects: what they see, their chance and their failures."""
 
+import copy
 import random
 import threading
 import time
@@ -168,6 +169,16 @@ def test_chance_that_would_depend_on_the_batch_is_refused(scores, message):
         play(simbattle.batched(lambda views, rng: best_of(views, scores(views, rng))))
 
 
+def test_a_global_draw_is_refused_in_a_later_batch_too():
+    def late(views, rng):
+        if len(views) == 8 and views.open.all():
+            random.random()
+        return best_of(views, 0)
+
+    with pytest.raises(BotError, match=r"game 512, .*global generator"):
+        play(simbattle.batched(late), SMALL, 520)
+
+
 def test_a_failure_in_a_batch_is_traced_to_the_first_game_that_fails_alone():
     def plain(view, rng):
         assert not view.hits[1, 3]
@@ -230,11 +241,12 @@ def test_argmax_in_a_compiled_bot_is_numpys():
     assert play(bot) == play(first_open)
 
 
-def test_a_batched_bots_views_stay_as_they_were():
+@pytest.mark.parametrize("keep", [lambda views: views, copy.copy], ids=["itself", "a copy"])
+def test_a_batched_bots_views_stay_as_they_were(keep):
     kept = []
 
     def bot(views, rng):
-        kept.append(views)
+        kept.append(keep(views))
         return best_of(views, np.arange(12).reshape(3, 4) * (len(kept) % 3 - 1))
 
     games = play(simbattle.batched(bot), SMALL, 600)
@@ -242,6 +254,8 @@ def test_a_batched_bots_views_stay_as_they_were():
         expected = [list(map(list, game[:shots])) for game in games[:512] if len(game) > shots]
         assert views.history.tolist() == expected
         assert (views.open.sum(axis=(1, 2)) == 12 - shots).all()
+        assert views.games.tolist() == [kept[0].games[n] for n in range(512) if games[n][shots:]]
+    assert (kept[0].afloat == [2, 1]).all()
 
 
 def past_the_edge(view, rng):

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from simbattle.engine.tables import grid_for
 from simbattle.errors import InputError, LoadError
 from simbattle.game.rules import Rules
 from simbattle.game.view import BY_MARK, View
@@ -35,9 +36,12 @@ def _view_type(rules: Rules, memory: int) -> ViewType:
         ("memory", np.int64, (memory,)),
         ("history", np.int64, (rules.most_shots, 2)),
         ("afloat", np.int64, (len(rules.fleet),)),
-        *((name, table.dtype, rules.shape) for name, table in BY_MARK.items()),
         ("struck", np.int8, rules.shape),
     ]
+    # These are a grid's size apart, so that the loop reaches them all by constant offsets.
+    spare = grid_for(rules).size - rules.cells
+    for name, table in BY_MARK.items():
+        fields += [(name, table.dtype, rules.shape), (f"_after_{name}", np.uint8, (spare,))]
     constants = {"width": rules.width, "height": rules.height, "rules": settings}
     return ViewType(constants, np.dtype(fields, align=True))
 

@@ -19,9 +19,9 @@ def seed_globals(seed: int) -> None:
         seed_numbas_generators(seed)
 
 
-def globals_fingerprint() -> bytes:
+def globals_fingerprint() -> object:
     """It changes with any draw from Python's generator or NumPy's."""
-    return pickle.dumps((random.getstate(), np.random.get_state(legacy=False)))
+    return random.getstate(), pickle.dumps(np.random.get_state(legacy=False))
 
 
 def global_states() -> tuple[Any, ...]:

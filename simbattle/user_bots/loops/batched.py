@@ -1,5 +1,6 @@
 """A batched bot's games go a shot at a time together, until each is over."""
 
+import weakref
 from functools import partial
 from itertools import count
 from time import perf_counter
@@ -11,7 +12,7 @@ from simbattle.engine.seats import Seats, fire_together, seat_games
 from simbattle.engine.tables import tables_for
 from simbattle.errors import BotError
 from simbattle.game.outcomes import Outcome
-from simbattle.user_bots.calls.batched import BatchShooter, KnownBoards
+from simbattle.user_bots.calls.batched import BatchShooter, KnownBoards, Seated
 from simbattle.user_bots.loops.buffer import (
     BATCH,
     PAUSE_SECONDS,
@@ -36,82 +37,93 @@ class BatchedLoop:
         self._marks = np.zeros((BATCH, *buffer.rules.shape), np.uint8)
         self._struck = np.zeros(self._marks.shape, np.int8)
         self._boards = [self._board_at(0)]
-        self._seats = seats = Seats(tables, self._boards[0], self._marks)
+        self._seats = seats = Seats(tables, self._boards[0], self._marks, buffer)
         seats.boards[0], buffer.at_once[...] = self._boards[0]._address, BATCH
         # Compiled now, while no clock runs.
-        none, fired = np.zeros(0, np.int64), np.zeros((0, 0), np.int16)
-        self._set_up = seat_games.compiled_for(seats, none, buffer.fleets)
-        records = buffer.log, buffer.shots, buffer.outcomes
-        arguments = none, np.zeros((0, 2), np.int64), fired, 0, *records
-        self._fire = partial(fire_together.compiled_for(seats, *arguments), seats)
+        none = np.zeros(0, np.int64)
+        self._set_up = seat_games.compiled_for(seats, none, buffer.fleets, buffer.seeds)
+        cells = np.zeros((0, 2), np.int64)
+        self._fire = partial(fire_together.compiled_for(seats, cells, 0), seats)
 
     def _board_at(self, seat: int) -> CompiledGame:
         return CompiledGame(self._tables, self._marks[seat].ravel(), self._struck[seat].ravel())
 
-    def _seat(self, rows: Rows) -> None:
+    def _seat(self, rows: Rows) -> Seated:
+        buffer, games = self._buffer, len(rows)
         for seat in range(len(self._boards), len(rows)):
             self._boards.append(self._board_at(seat))
             self._seats.boards[seat] = self._boards[seat]._address
-            self._buffer.now[ROW] = rows[seat]  # this is slow, and mustn't look like a hang
-        self._set_up(self._seats, rows, self._buffer.fleets)
-        self._buffer.outcomes[rows] = SHARING
+            buffer.now[ROW] = rows[seat]  # this is slow, and mustn't look like a hang
+        self._set_up(self._seats, rows, buffer.fleets, buffer.seeds)
+        buffer.outcomes[rows] = SHARING
+        return Seated(
+            next(_batches) * BATCH + np.arange(games),
+            self._marks[:games],
+            self._struck if buffer.rules.named_hits else None,
+            self._seats.afloat,
+            rows,
+            buffer.log,
+            self._tables.grid.stride,
+        )
 
     def play(self, rows: Rows) -> Steps:
-        self._paused = perf_counter()
+        self._resume()
         for batch in batches_of(rows):
             yield from self._play_together(batch)
             if perf_counter() > self._paused + PAUSE_SECONDS:
                 yield None
-                self._paused = perf_counter()
+                self._resume()
+
+    def _resume(self) -> None:
+        self._paused, self._is_resumed = perf_counter(), True
 
     def _play_together(self, rows: Rows) -> Steps:
-        buffer, seats, shots, seconds = self._buffer, self._seats, 0, 0.0
-        self._seat(rows)
-        playing = unchecked = np.arange(len(rows))
-        first_number, seeds = next(_batches) * BATCH, buffer.seeds[rows]
-        afloat, has_left = seats.afloat[: len(rows)], seats.has_left
-        # A bot may keep its views, so each batch has a log of its own.
-        fired = np.zeros((buffer.rules.most_shots, len(rows)), np.int16)
-        records = buffer.log, buffer.shots, buffer.outcomes
+        buffer, seated, shots, seconds = self._buffer, self._seat(rows), 0, 0.0
+        playing, seeds = self._seats.playing[: len(rows)], self._seats.seeds[: len(rows)]
+        # A pause within a batch hands its games over in scraps, so only a slow batch has any.
+        unchecked, now, pause_at = rows, buffer.now, perf_counter() + PAUSE_SECONDS
+        now[ROW] = rows[0]
         while len(playing) and shots < int(buffer.most_shots):
-            buffer.now[ROW], buffer.now[SHOT] = rows[playing[0]], shots
-            boards = KnownBoards(
-                first_number,
-                seeds,
-                self._marks.take(playing, axis=0),
-                self._struck.take(playing, axis=0) if buffer.rules.named_hits else None,
-                afloat.copy(),
-                fired[:shots],
-                playing,
-                self._tables.grid.stride,
-            )
-            asked = perf_counter()
-            cells = self._bot.shoot(boards)
+            now[SHOT], asked = shots, perf_counter()
+            cells = self._ask(shots, playing, seeds, seated)
             seconds += (perf_counter() - asked) / len(playing)
             if self._budget and seconds > self._budget:
-                failures = [over_budget(self._budget, row, shots) for row in rows[playing]]
-                playing = playing[:0]
+                left, failures = 0, [over_budget(self._budget, row, shots) for row in rows[playing]]
             else:
-                leaving, refusals = self._fire(playing, cells, fired, shots, *records)
-                failures = [
-                    illegal_shot(buffer, rows[playing[place]], shots, cells[place])
-                    for place in (seats.refused[:refusals] if refusals else ())
-                ]
-                if leaving:
-                    stays = ~has_left[: len(playing)].view(bool)
-                    playing, seeds = playing[stays], seeds[stays]
+                left, refusals = self._fire(cells, shots)
+                failures = self._refusals(rows, refusals, shots, cells) if refusals else []
+            if left < len(playing):
+                playing, seeds = playing[:left], seeds[:left]
+                now[ROW] = rows[playing[0]] if left else now[ROW]
             shots += 1
-            if failures or (len(playing) < len(unchecked) and asked > self._paused + PAUSE_SECONDS):
-                self._check_chance(rows[unchecked])
+            if failures or (left < len(unchecked) and asked > pause_at):
+                self._check_chance(unchecked)
                 yield from failures
                 yield None
-                unchecked, self._paused = playing, perf_counter()
+                unchecked, pause_at = rows[playing], perf_counter() + PAUSE_SECONDS
+                self._resume()
         buffer.shots[rows[playing]], buffer.outcomes[rows[playing]] = shots, Outcome.UNFINISHED
-        self._check_chance(rows[unchecked])
+        self._check_chance(unchecked)
+
+    def _ask(self, shots: int, playing: Rows, seeds: Rows, seated: Seated) -> Rows:
+        """The boards are copied only for a bot that keeps its views."""
+        boards = KnownBoards(shots, playing, seeds, seated, self._is_resumed)
+        kept, self._is_resumed = weakref.ref(boards), False
+        try:
+            return self._bot.shoot(boards)
+        finally:
+            del boards
+            if outliving := kept():
+                outliving.detach()
+
+    def _refusals(self, rows: Rows, count: int, shots: int, cells: Rows) -> list[BotError]:
+        refused = self._seats.refused[:count]
+        return [illegal_shot(self._buffer, rows[seat], shots, cells[at]) for seat, at in refused]
 
     def _check_chance(self, rows: Rows) -> None:
         try:
-            self._bot.check_chance()
+            if not self._is_resumed:
+                self._bot.check_chance()
         except BotError:
             self._buffer.outcomes[rows], self._buffer.now[:] = SHARING, (rows[0], 0)
             raise

@@ -51,6 +51,7 @@ class ApartLoop:
         return call(self.process, self.limit, method, *arguments)
 
     def shoot(self, boards: KnownBoards) -> NDArray[np.int64]:
+        boards.detach()
         return np.array(self.call("shoot", boards), np.int64).reshape(len(boards.seats), 2)
 
     def check_chance(self) -> None:

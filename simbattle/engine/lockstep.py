@@ -285,22 +285,18 @@ def _fire(rules: CompiledRules, games: LockstepGames, group: int) -> int:
         games.open[group] = open_cells & ~kept_clear(games, sunk)
     if not games.may_doubt:
         return 0
+    unaccounted = games.unaccounted[group] ^ sunk
+    games.unaccounted[group], games.sunk[group] = unaccounted, sunk
     # There is no doubt when the ship takes all of the unresolved hits.
-    unaccounted = games.unaccounted[group]
-    others = where(sunk, (unaccounted ^ sunk) & ~open_cells)
-    games.unaccounted[group], games.sunk[group] = (
-        choose(others, unaccounted, unaccounted ^ sunk),
-        sunk,
-    )
-    return occupied_lanes(others)
+    return occupied_lanes(sunk) & occupied_lanes(unaccounted & ~open_cells)
 
 
 @inlined
 def _account_for(rules: CompiledRules, games: LockstepGames, game: int) -> None:
     """Note what the player can tell of the ship just sunk, from its length alone."""
     group, lane = divmod(game, games.lanes)
-    unaccounted = take(games.unaccounted, group, lane)
-    ships = rules.of_length[count(take(games.sunk, group, lane))]
+    sunk = take(games.sunk, group, lane)
+    unaccounted, ships = take(games.unaccounted, group, lane) | sunk, rules.of_length[count(sunk)]
     hits, newest = unaccounted & ~take(games.open, group, lane), games.doubt_counts[game]
     cell = first(_target(games, group, lane))
     certain = account_for(rules, games.doubts[game], newest, ships, cell, hits)

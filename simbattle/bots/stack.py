@@ -11,7 +11,7 @@ from simbattle.engine.knowledge import Knowledge
 from simbattle.engine.lockstep import GAMES, InLockstep, LockstepView
 from simbattle.engine.players import Policy
 from simbattle.engine.tables import CompiledRules, Tables
-from simbattle.jit.bits import Bits, nothing, only, prefer, where
+from simbattle.jit.bits import Bits, choose, nothing, only, prefer, where
 from simbattle.jit.kernels import inlined
 from simbattle.jit.lockstep_bits import lanes_for
 from simbattle.jit.streams import RandomBits
@@ -21,10 +21,12 @@ from simbattle.jit.structs import Struct
 class State(Struct):
     def __init__(self, tables: Tables, checkerboard: bool) -> None:
         self.searched = lattice(tables, 2 if checkerboard else 1)
-        # In lockstep, by group: the hits so far, and each binary digit of how many came after each.
+        # In lockstep, by group: the hits so far, the latest with an open neighbour, and each binary
+        # digit of how many hits came after each.
         lanes = lanes_for(tables.grid)
         self.digits = (sum(tables.rules.fleet) - 1).bit_length()
         self.hits = tables.grid.bits_array(GAMES // lanes, lanes)
+        self.latest = tables.grid.bits_array(GAMES // lanes, lanes)
         self.ages = tables.grid.bits_array(GAMES // lanes * self.digits, lanes)
         super().__init__(tables.grid)
 
@@ -43,15 +45,23 @@ def targets(rules: CompiledRules, view: Knowledge, state: State, random_bits: Ra
 def targets_in_lockstep(
     rules: CompiledRules, view: LockstepView, state: State, random_bits: RandomBits
 ) -> Bits:
-    ages, digits = state.ages, range(view.group * state.digits, (view.group + 1) * state.digits)
-    older, state.hits[view.group] = state.hits[view.group] & view.hits, view.hits
-    carry = where(view.hits ^ older, older)  # a new hit adds 1 to the age of the others
-    for digit in digits:
-        before = ages[digit] & older
-        ages[digit], carry = before ^ carry, before & carry
-    latest = view.hits & beside(view.open)
-    for digit in range(digits.stop - 1, digits.start - 1, -1):
-        latest = prefer(latest & ~ages[digit], latest)
+    group, ages = view.group, state.ages
+    fresh, state.hits[group] = view.hits & ~state.hits[group], view.hits
+    latest, start = prefer(fresh, state.latest[group]), group * state.digits
+    if not latest:
+        return open_on(state.searched, view)
+    if fresh:
+        carry = where(fresh, view.hits ^ fresh)  # a new hit adds 1 to the age of the others
+        for digit in range(start, start + state.digits):
+            before = ages[digit] & ~fresh
+            ages[digit], carry = before ^ carry, before & carry
+    unfinished = view.hits & beside(view.open)
+    latest &= unfinished
+    if choose(latest, nothing(latest), unfinished):  # some game goes back to an older hit
+        latest = unfinished
+        for digit in range(start + state.digits - 1, start - 1, -1):
+            latest = prefer(latest & ~ages[digit], latest)
+    state.latest[group] = latest
     return _follow(latest, view, state)
 
 

@@ -1,5 +1,7 @@
 """`parity`: finish ships as `hunt` does, and search on diagonals that no ship afloat can avoid."""
 
+from typing import Any
+
 import numpy as np
 
 from simbattle.bots.hunt import chase
@@ -40,7 +42,7 @@ def targets(rules: CompiledRules, view: Knowledge, state: State, random_bits: Ra
 
 
 @inlined
-def open_on(cells: Bits, view: Knowledge) -> Bits:
+def open_on(cells: Bits, view: Any) -> Bits:
     """The open ones among `cells`, or all open cells once those are used up."""
     return prefer(cells & view.open, view.open)
 

@@ -40,8 +40,9 @@ from simbattle.jit.structs import Fixed, Struct, local
 from simbattle.jit.words import cpu_has, has_quick_deposit
 
 GAMES = 64
-"""Played at once, in groups of `lanes_for` games. An integer has a bit for each."""
+"""The most played at once, in groups of `lanes_for` games. An integer has a bit for each."""
 
+_LARGEST_SMALL_GRID = 320
 # With any other setting changed, such as `zeros_open`, games are played by the referee itself.
 _FOLLOWED = (
     *("board", "fleet", "touching", "sunk", "numbers", "shoot_again", "placement"),
@@ -98,7 +99,8 @@ class LockstepGames(Struct):
         rules, grid = tables.rules, tables.grid
         may_doubt = bot.reads_sinkings and rules.sinkings_leave_doubt
         self.lanes = Fixed(lanes)
-        self.groups = groups = GAMES // lanes
+        # On large boards, all of the games would overflow the CPU's nearest cache.
+        self.groups = groups = (GAMES if grid.size <= _LARGEST_SMALL_GRID else GAMES // 2) // lanes
         # `pdep` for each game beats a search in vectors, unless they hold eight games.
         self.picks_by_lane = Fixed(has_quick_deposit() and not cpu_has("avx512f"))
         self.notes_sinkings = Fixed(bot.reads_sinkings or rules.open_water)

@@ -113,7 +113,8 @@ def test_charts_go_on_the_callers_axes():
     left, right = figure.subplots(1, 2)
     assert result.plot("finished", ax=left) is figure
     assert result.plot("first-shot", right) is figure
-    assert [text.get_text()[0] for text in left.get_legend().get_texts()][:2] == ["a", "b"]
+    best_first = [text.get_text()[0] for text in left.get_legend().get_texts()][:2]
+    assert best_first == ["b", "a"]
 
 
 def test_one_thread_leaves_anothers_bot_alone(folder):

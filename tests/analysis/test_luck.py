@@ -172,6 +172,7 @@ def test_the_largest_rules():
         ("battlesweeper", "reader", 1.3),
     ],
 )
+@pytest.mark.slow
 def test_gains(preset, bot, least):
     shots, scores = scored(preset, bot, 1000)
     assert gain(shots, luck.adjusted(shots, scores)) > least
@@ -195,6 +196,7 @@ def coverage(shots, scores, games, runs):
 
 @pytest.mark.parametrize("games", [50, 200, 2000])
 @pytest.mark.parametrize("bot", STRANGERS)
+@pytest.mark.slow
 def test_intervals_cover_for_bots_unlike_those_that_the_network_learnt_from(bot, games):
     assert 0.92 < coverage(*scored("classic", bot, 5000), games, runs=1000) < 0.98
 

@@ -111,6 +111,7 @@ def settled(monkeypatch):
 
 
 @pytest.mark.parametrize("share", [0.01, pytest.param(0.03, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_so_it_is_when_play_goes_on_until_decided(settled, share):
     rng, wrong = np.random.default_rng(0), 0
     for _ in range(200):

@@ -21,7 +21,7 @@ def test_a_users_bot_is_adjusted_by_default_and_a_quick_one_on_request(cli, fold
     shutil.copy(ROOT / "docs/examples/bot.py", folder)
     own = cli("run --strategy bot.py:shoot --rules classic --games 60 --json").json
     assert 1 < own["adjusted"]["gain"] <= (width(own) / width(own["adjusted"])) ** 2
-    assert "(60 games, worth" in " ".join(repr(simbattle.load(own["path"])).split())
+    assert "makes 60 games as precise as" in " ".join(repr(simbattle.load(own["path"])).split())
     assert simbattle.load(own["path"], adjust=False).to_dict()["adjusted"] is None
     plain, adjusted = (cli(f"run --games 300 --json {more}").json for more in ("", "--adjust"))
     assert plain["adjusted"] is None
@@ -104,6 +104,7 @@ def test_the_budget_of_hide_covers_every_game_that_the_bot_plays():
     assert 150 < found["games"] <= len(games) <= 200
 
 
+@pytest.mark.slow
 def test_tune_fails_where_the_target_lies_between_two_values(cli):
     command = "tune density --option weight --target 41.5 --games 4000"
     assert "misses the target by" in cli(command, status=1).out
@@ -112,6 +113,7 @@ def test_tune_fails_where_the_target_lies_between_two_values(cli):
     assert not missed["ci95"][0] <= 41.5 <= missed["ci95"][1]
 
 
+@pytest.mark.slow
 def test_tune_searches_on_where_noise_misled_it():
     results = [simbattle.tune("density", target=44, games=200, seed=10 * n) for n in range(20)]
     found = [result.to_dict() for result in results]

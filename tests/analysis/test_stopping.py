@@ -51,6 +51,7 @@ def test_the_sequence_holds_at_every_look_where_the_usual_interval_fails():
 
 
 @pytest.mark.parametrize("bots", [2, 4])
+@pytest.mark.slow
 def test_equal_bots_are_seldom_called_different(bots):
     shots, _ = scored("classic", "density", 1000)
     pairs, rng, wrong = list(combinations(range(bots), 2)), np.random.default_rng(0), 0

@@ -20,7 +20,14 @@ def check_plays_as_in_a_run(strategy, games, **options):
 
 
 @each_kind_of_rules
-@pytest.mark.parametrize("name", [name for name in BOTS if name != "optimal"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[] if name in ("hunt", "density") else pytest.mark.slow)
+        for name in BOTS
+        if name != "optimal"
+    ],
+)
 def test_from_the_view_alone_a_bot_fires_as_in_a_run(name, options):
     check_plays_as_in_a_run(name, 1 if BOTS[name].slow else 4, **options)
 

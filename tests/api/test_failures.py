@@ -74,6 +74,7 @@ def test_a_forfeited_game_replays_with_the_shots_that_were_fired(cli):
     assert failure["message"][:20] in cli("replay games.parquet --game", game).out
 
 
+@pytest.mark.slow
 def test_every_table_and_chart_of_an_experiment_gives_the_forfeits(cli, folder):
     (folder / "study.toml").write_text(
         """
@@ -118,6 +119,7 @@ def test_hide_counts_a_forfeit_as_the_longest_game():
     assert {(fleet["mean"], fleet["not_finished"]) for fleet in found["fleets"]} == {(25, each)}
 
 
+@pytest.mark.slow
 def test_tune_says_what_its_mean_includes(cli):
     options = f"--option slips --range 0.0:0.1 --target 23 --games 40 {FORFEIT}"
     assert "The games include" in cli(f"tune bot.py:shoot {PLAY} {options}").out

@@ -104,6 +104,7 @@ def test_control_characters_never_reach_the_terminal(cli, folder):
     ("variable", "value", "status"),
     [("MPLBACKEND", "no_such_backend_here", 0), ("NUMBA_DISABLE_JIT", "1", 2)],
 )
+@pytest.mark.slow
 def test_other_peoples_environments(folder, variable, value, status):
     finish(start("compare --games 5", env=os.environ | {variable: value}), status)
 
@@ -146,6 +147,7 @@ def test_damage_is_noticed(cli, folder):
 @pytest.mark.parametrize(
     ("suffix", "start"), [("svg", b"<?xml"), ("png", b"\x89PNG"), ("pdf", b"%PDF")]
 )
+@pytest.mark.slow
 def test_plot_gives_the_same_bytes_whatever_the_users_settings(cli, folder, suffix, start):
     cli("run --rules sea-battle-touching --strategy easy --games 500 --out a.parquet")
     cli(f"plot a.parquet --out one.{suffix}")

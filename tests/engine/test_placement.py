@@ -71,6 +71,7 @@ def spread_of(layout):
     ],
 )
 @pytest.mark.parametrize("corners", [False, True])
+@pytest.mark.slow
 def test_a_biased_fleet_is_the_best_of_fifty(placement, score, corners):
     rules = make_rules(board="6x6", fleet="4,3,2", placement=placement, corners=corners)
     chances = Counter()

@@ -80,6 +80,7 @@ def test_the_vector_environment_plays_the_games_of_a_run(options):
 
 
 @pytest.mark.parametrize("kind", ["sea-battle", "numbers and names", "no sinkings", "zeros open"])
+@pytest.mark.slow
 def test_a_policy_scores_in_a_run_what_it_scored_in_the_environment(kind):
     """It hashes the whole observation, so that any difference sends it elsewhere."""
     options, count = KINDS_OF_RULES[kind], 150

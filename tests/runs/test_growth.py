@@ -126,6 +126,7 @@ def test_a_released_journal_of_other_games_is_left_alone(cli, folder, played):
     assert len(list(folder.glob("*.unfinished"))) == 1
 
 
+@pytest.mark.slow
 def test_an_edited_bots_earlier_games_are_set_aside(cli, folder):
     command = "run --strategy bot.py:shoot --out before.parquet --games"
     shutil.copy(ROOT / "docs/examples/bot.py", folder)
@@ -268,6 +269,7 @@ def setup_of_bot():
     return Setup(Rules(), parse_strategy("bot.py:shoot", "sea-battle").bot)
 
 
+@pytest.mark.slow
 def test_a_journal_of_a_bot_that_has_changed_since_is_not_mixed_in(cli, folder):
     fail_after(50, cli, folder)
     (folder / "bot.py").write_text(

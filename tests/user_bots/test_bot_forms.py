@@ -187,6 +187,7 @@ def test_the_hint_for_a_bot_in_another_folder(cli, folder, strategy, code):
 
 
 @pytest.mark.parametrize("workers", [1, pytest.param(2, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_a_stuck_program_does_not_outlive_a_killed_command_or_worker(folder, workers):
     code = """
         import os, subprocess, time

@@ -81,6 +81,7 @@ def test_and_on_any_workers(dask, folder):  # noqa: F811
         ("order = list(range(100))", "order.append(order.pop(0))", False),
     ],
 )
+@pytest.mark.slow
 def test_a_bot_that_does_not_repeat_is_found_out(cli, folder, first, each_game, repeats):
     write(folder, "bot.py", IN_ORDER.format(first=first, each_game=each_game))
     assert (WARNING not in cli("run bot.py:shoot --rules classic --games 12").err) == repeats

@@ -43,6 +43,7 @@ def shots(bot, games=40, **options):
 
 
 @pytest.mark.parametrize("bot", [waiting, Waiting, f"{__name__}:Waiting"])
+@pytest.mark.slow
 def test_the_games_are_those_of_a_plain_bot_at_any_concurrency(bot, caplog):
     expected = shots(careless, workers=1)
     assert shots(bot, concurrency=7) == expected

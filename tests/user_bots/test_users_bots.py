@@ -93,6 +93,7 @@ def test_the_view_tells_all_that_a_player_knows_and_is_read_only(folder):
         ("return 0, 0", "shot 4: A1 is closed"),
     ],
 )
+@pytest.mark.slow
 def test_a_failing_python_bot_stops_the_run(cli, folder, deed, cause):
     write(
         folder,
@@ -127,6 +128,7 @@ def test_a_failing_python_bot_stops_the_run(cli, folder, deed, cause):
         ("import time; input(); time.sleep(1000)", "no answer"),
     ],
 )
+@pytest.mark.slow
 def test_a_failing_program_stops_the_run(cli, folder, code, cause):
     write(folder, "program.py", code)
     error = cli("run --games 5 --bot-timeout 2 --strategy", PROGRAM, status=1).err

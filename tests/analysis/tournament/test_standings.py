@@ -111,6 +111,7 @@ def on_shared_fleets(field, games, rng):
 
 @pytest.mark.parametrize("games", [10, 40, 200])
 @pytest.mark.parametrize("name", FIELDS)
+@pytest.mark.slow
 def test_intervals_and_places_hold(name, games):
     field, rng, trials = (
         dict(zip("abcde", FIELDS[name], strict=False)),

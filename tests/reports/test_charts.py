@@ -371,6 +371,15 @@ def test_an_adjusted_figure_is_drawn_and_said_to_be():
     assert adjusted.get_ydata()[-1] == pytest.approx(np.ptp(hard["adjusted"]["ci95"]))
 
 
+def test_a_sweep_with_searches_draws_both_figures_of_their_table(folder):
+    sweep = 'strategies = "density"\nsweep = { option = "weight", values = [9, 1] }\nhide = 400\n'
+    study(folder, f'{sweep}[[sections]]\ntables = "hardest"\ncharts = "sweep"', out="out")
+    table, chart = (pd.read_csv(folder / f"out/{name}.csv") for name in ("hardest", "sweep"))
+    assert chart.value.tolist() == [1, 9, 1, 9]
+    assert chart.fleets.tolist() == ["hardest found"] * 2 + ["usual"] * 2
+    assert chart["mean"].tolist() == pytest.approx([*table.hardest[::-1], *table.usual[::-1]])
+
+
 def test_the_gallery_has_every_kind():
     page = (ROOT / "results/gallery/report.md").read_text()
     assert [kind for kind in CHARTS if f"-{kind}.svg)" not in page] == []

@@ -7,7 +7,7 @@ from simbattle.reports.kinds.columns import beside_headline, figures_table
 from simbattle.reports.kinds.kind import Kind
 from simbattle.reports.kinds.series import ADJUSTED_KEY, by_rules, which
 from simbattle.reports.tables import Formatted, Table
-from simbattle.reports.wording.captions import caption
+from simbattle.reports.wording.captions import SEARCH_NOTE, caption
 from simbattle.reports.wording.titles import games_of, titled
 
 
@@ -44,12 +44,20 @@ def chart(findings: SectionFindings) -> Chart:
         mean, low, high = zip(*(summary.headline for summary in runs), strict=True)
         of = {"rules": rules, "strategy": strategy, "option": section.swept} | which(adjusted)
         name = rules if lines_are_rules else strategy
+        if findings.hardest:
+            found = (findings.hardest[point.run].found.finalists[0].shots for point in points)
+            worst, below, above = zip(*found, strict=True)
+            hard = of | which(False) | {"fleets": "hardest found"}
+            curves.append(Curve(name, hard, x, worst, "hollow", (below, above), "hardest found"))
+            of |= {"fleets": "usual"}
         curves.append(Curve(name, of, x, mean, "points", (low, high), note))
     values = {point.value for point in section.points}
     wide_span = numeric and len(values) <= 12 and 0 < 30 * min(values) < max(values)
     key = " The band is the 95% interval, which may be thinner than the line."
-    if any(curve.note for curve in curves):
+    if any(curve.note == "adjusted" for curve in curves):
         key += ADJUSTED_KEY
+    if findings.hardest:
+        key += f" {SEARCH_NOTE}"
     return Curves(
         titled(f"Mean shots by {section.swept}", names, rule_names),
         (games_of(each.run for each in findings.runs), key),

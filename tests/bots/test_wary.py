@@ -175,13 +175,19 @@ def test_is_ahead_of_the_best_published_mixture_on_random_fleets(caution):
     assert shots.mean() < 47.2
 
 
-def test_caution_mends_the_fleet_that_holds_up_the_plain_bot():
-    fleet = tables_for(CLASSIC).fleet(parse_layout("B2-B6 E4-E7 A1-A3 A5-A7 E9-F9", CLASSIC))
-    plain, cautious = (
-        wary(CLASSIC, caution).play(0, 0, np.tile(fleet, (5_000, 1))).shots.mean()
-        for caution in (0.0, 1.0)
-    )
-    assert cautious < 48.7 < plain
+@pytest.mark.parametrize(
+    ("preset", "layout", "limit"),
+    [
+        ("classic", "B2-B6 E4-E7 A1-A3 A5-A7 E9-F9", 48.7),
+        ("sea-battle", "A5-A9 G10-J10 C7-E7 C10-E10 G3-H3", 43),
+        ("battlesweeper", "C10-F10 D1-F1 D3-F3 J1-J2 E6-E7 H6-I6 A1 C6 A10 J10", 33),
+    ],
+)
+def test_caution_mends_the_fleet_that_holds_up_the_plain_bot(preset, layout, limit):
+    rules = make_rules(preset)
+    fleets = np.tile(tables_for(rules).fleet(parse_layout(layout, rules)), (5_000, 1))
+    plain, cautious = (wary(rules, each).play(0, 0, fleets).shots.mean() for each in (0.0, 1.0))
+    assert cautious < limit < plain
 
 
 @pytest.mark.slow

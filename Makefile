@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 QUICK_STUDIES := verify matches open-details advice outside berry luck gallery
-SLOW_STUDIES := expert lookahead effort opening information hiding optimal
+SLOW_STUDIES := expert lookahead effort opening information hiding caution optimal
 
 .PHONY: reproduce test slow-test lint results slow-results check-results
 

@@ -31,6 +31,12 @@ GAMES = [
     ("sea-battle", "density", {"open_water": False}),
     ("battlesweeper", "reader:repeat,remember,attention=0.5", {"zeros_open": True}),
     ("battlesweeper", "random:skip_diagonals", {}),
+    # Since 0.3.0.
+    *(("classic", strategy, {"corners": True}) for strategy in (*BOTS, "wary")),
+    ("classic", "random:memory=false", {"repeats": True}),
+    ("classic", "hunt", {"max_shots": 60}),
+    *((preset, "wary:caution=1", {}) for preset in ("classic", "sea-battle", "battlesweeper")),
+    ("classic", "wary:caution=0.5", {}),
 ]
 GAMES_ON_LARGER_GRIDS = [
     *(("classic", "wary", {"board": side}) for side in (15, 16, 20, 26)),
@@ -55,6 +61,12 @@ COMMANDS = [
     "compare normal hard --adjust --until-decided",
     "hide hunt --games 2000 --out hardest.txt",
     "odds --board 4x4 --fleet 3,2 --out odds.svg",
+    # Since 0.3.0.
+    "tournament random hunt --games 20 --seed 1 --out contest",
+    "replay contest --entrant hunt --against random",
+    "compare normal hard --games 200 --baseline normal --fail-if-worse 1",
+    "run hunt --games 200 --fleets hardest.txt",
+    "plot g.parquet --theme both",
 ]
 STUDY = 'games = 9\nstrategies = ["easy", "hard"]\n[[claims]]\nstrategy = "hard"\npublished = 38'
 
@@ -85,6 +97,7 @@ def keys(value, path=""):
 def parameters():
     called = ["simulate", "make_rules", "Rules", "Shot", "View", "BotError", "load", "run"]
     called += ["compare", "verify", "tune", "experiment", "hide", "count", "odds", "replay", "plot"]
+    called += ["tournament", "Game", "bot"]
     return {
         name: list(inspect.signature(getattr(simbattle, name)).parameters.values())
         for name in called

@@ -74,7 +74,7 @@ def find_moves(old: list[Record], new: list[Record]) -> list[Move]:
     ends = {column + end for column in shared for end in _ENDS}
     columns = [c for c in shared if c not in ends and (_is_numeric(old, c) or c == "verdict")]
     before, after = _by_name(old, naming), _by_name(new, naming)
-    if len(old) == len(new) and before.keys() != after.keys():  # perhaps only reworded
+    if len(old) == len(new) and _words(old, naming) != _words(new, naming):  # perhaps reworded
         after = dict(zip(before, new, strict=True))
     return [
         Move({name: record[name] for name in naming}, column, was, now)
@@ -102,6 +102,11 @@ def _naming_columns(records: list[Record], columns: list[str]) -> list[str]:
         if len({tuple(record[c] for c in columns[:count]) for record in records}) == len(records):
             return columns[:count]
     return columns[:least]
+
+
+def _words(records: list[Record], naming: list[str]) -> set[tuple[str, ...]]:
+    texts = [column for column in naming if not _is_numeric(records, column)]
+    return {tuple(record[column] for column in texts) for record in records}
 
 
 def _by_name(records: list[Record], naming: list[str]) -> dict[tuple[Any, ...], Record]:

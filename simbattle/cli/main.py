@@ -128,8 +128,9 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8" if is_piped else None, errors="replace")
     # Charts go only to files. A notebook sets a backend that only its own environment has.
     os.environ["MPLBACKEND"] = "agg"
-    for name in ("distributed", "distributed.client"):  # they log tracebacks for what we report
-        logging.getLogger(name).addFilter(lambda record: False)
+    # Dask logs tracebacks for what we report. It sets its client's level apart from the others'.
+    os.environ.setdefault("DASK_LOGGING__DISTRIBUTED", "critical")
+    logging.getLogger("distributed.client").disabled = True
     # Nothing here multiplies large matrices, and idle BLAS threads spin in every process.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     logging.getLogger("simbattle").addHandler(MessageHandler())

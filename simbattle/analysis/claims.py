@@ -91,15 +91,14 @@ class Check:
         errors = 3 if claim.kind in ("mean", "about") else 4
         theirs = 1 / claim.sample if claim.sample else 0
         noise = errors * math.sqrt(1 / self.shots.samples + theirs)
-        rounding = claim.rounding
         if claim.statistic == "within":
             share = (claim.published + self.measured.value) / 2
             return 0.5 * 10 ** -max(claim.decimals, 2) + noise * math.sqrt(share * (1 - share))
         if claim.statistic == "median":
             median, low, high = self.shots.middle(noise / 2)
-            return rounding + (median - low if claim.published < median else high - median)
+            return claim.rounding + (median - low if claim.published < median else high - median)
         our_error = self.summary.evidence.error_towards(claim.target)
-        return rounding + errors * math.hypot(our_error, self.shots.sd * math.sqrt(theirs))
+        return claim.rounding + errors * math.hypot(our_error, self.shots.sd * math.sqrt(theirs))
 
     @property
     def has_enough_games(self) -> bool:

@@ -109,8 +109,9 @@ class TournamentReport:
         counts = ("forfeited", "unfinished", "others failed")
         empty = [name for name in counts if not any(row[name] for row in rows)]
         spared = [*empty, *empty_columns(rows)]
+        any_failed = len(empty) < len(counts)
         note = "The score is the per cent of matches won."
-        if len(empty) < len(counts):
+        if any_failed:
             note += " A match in which both sides fail is a draw, which counts half."
         note += " Attack is the shots that an entrant needs."
         if "could be" not in spared:
@@ -122,7 +123,7 @@ class TournamentReport:
                 " Defence is the shots that others need on its fleets, and extra is how many more "
                 "that is than they usually need."
             )
-        if len(empty) < len(counts):
+        if any_failed:
             fewest, most = self.tournament.matches.shot_range
             note += f" A failed game counts as {most} shots"
             note += f", and a failed fleet as {fewest}." if self._any_unplaced else "."

@@ -26,7 +26,7 @@ from simbattle.engine.players import Policy
 from simbattle.engine.tables import CompiledRules, Tables
 from simbattle.jit.bits import Bits, end, first, nothing, size, stride
 from simbattle.jit.kernels import inlined
-from simbattle.jit.lanes import align_spills, highest, load, neighbour_sum, ones, store, top_cells
+from simbattle.jit.lanes import highest, load, neighbour_sum, ones, store, top_cells
 from simbattle.jit.streams import RandomBits, below, draw
 from simbattle.jit.structs import Struct
 
@@ -69,7 +69,6 @@ def _noise_table(length: int) -> NDArray[np.int8]:
 def begin(state: State, random_bits: RandomBits) -> None:
     choose_patterns(state.patterns, random_bits)
     forget_walls(state.walls)
-    align_spills()
 
 
 @inlined

@@ -90,7 +90,8 @@ class Documents:
         """Refuse what can be refused before any game is played."""
         stems = name_stems(experiment)
         for path in self.paths.values():
-            if not (quotes := self.quotes(document := Document(path))):
+            document = Document(path)
+            if not (quotes := self.quotes(document)):
                 _log.warning("%s has no marker for %s.", path, self.experiment)
             elif for_writing and not all(
                 os.access(p, os.W_OK) for p in (path, real_path(path).parent)
@@ -203,8 +204,8 @@ def _link(document: Path, folder: Path) -> Path:
 
 
 def _unknown(kind: str, name: str, known: Collection[str]) -> InputError:
-    keys = [key for key, kinds in (("tables", TABLES), ("charts", CHARTS)) if name in kinds]
-    if keys := [key for key in keys if key.removesuffix("s") in kind]:
+    offered: dict[str, Collection[str]] = {"table": TABLES, "chart": CHARTS}
+    if keys := [f"{each}s" for each in kind.split(" or ") if name in offered[each]]:
         return InputError(
             f"the experiment makes no {kind} called {name!r}. Add it to {' or '.join(keys)}. It "
             f"makes: {', '.join(known)}."
